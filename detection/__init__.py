@@ -1,0 +1,1 @@
+"""Reading, checking and correcting constituency treebanks. This library imports no Django."""

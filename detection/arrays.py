@@ -1,0 +1,43 @@
+"""Array helpers that the corpus, the detectors and the ranking share."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[Any]
+Floats = NDArray[Any]
+Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=Hashable)
+
+
+def intern(values: Iterable[T]) -> tuple[list[T], Ints]:
+    """Return the distinct values in order of appearance, and each value's place among them."""
+    ids: dict[T, int] = {}
+    places = np.array([ids.setdefault(value, len(ids)) for value in values], np.int32)
+    return list(ids), places
+
+
+def mix(*columns: Ints | int) -> Ints:
+    """Hash each row of whole numbers to 64 bits, so that a collision is as good as impossible."""
+    key: Ints = np.zeros(1, np.uint64)
+    for column in columns:
+        key = key + np.asarray(column).astype(np.uint64)
+        key += np.uint64(0x9E3779B97F4A7C15)
+        key *= np.uint64(0xBF58476D1CE4E5B9)
+        key ^= key >> np.uint64(29)
+        key *= np.uint64(0x94D049BB133111EB)
+        key ^= key >> np.uint64(32)
+    return key
+
+
+def group(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct keys. Return each key's number, and the place of one key of each number."""
+    order = np.argsort(keys)
+    ordered = keys[order]
+    begins = np.ones(len(keys), bool)
+    begins[1:] = ordered[1:] != ordered[:-1]
+    number = np.empty(len(keys), np.int32)
+    number[order] = np.cumsum(begins, dtype=np.int32) - 1
+    return number, np.minimum.reduceat(order, np.flatnonzero(begins)) if len(keys) else order

@@ -1,0 +1,49 @@
+"""What every detector is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from detection.messages import Message
+from detection.treebank.forest import Forest
+from detection.treebank.rules import Classes, rule_classes
+from detection.treebank.tagset import Tagset
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A corpus under examination."""
+
+    forest: Forest
+    tagset: Tagset
+    markov: int = 1
+    max_score: float | None = None
+    _classes: dict[int, Classes] = field(default_factory=dict)
+
+    def classes(self, markov: int) -> Classes:
+        if markov not in self._classes:
+            self._classes[markov] = rule_classes(self.forest, self.tagset, markov)
+        return self._classes[markov]
+
+
+class Flag(NamedTuple):
+    """A suspicious rule or pattern."""
+
+    detector: str
+    rule: str  # names the flag in every scan
+    usual: tuple[int, ...] = ()  # nodes that show how the corpus usually does it
+
+
+class Finding(NamedTuple):
+    """One occurrence of a flag."""
+
+    node: int
+    score: float
+    flag: Flag
+    reason: Message
+
+
+class Detector(NamedTuple):
+    name: str
+    title: str
+    find: Callable[[Study], list[Finding]]  # the most suspicious first

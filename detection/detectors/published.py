@@ -1,0 +1,172 @@
+"""The detectors of Nguyen, Nguyen, Dang and Nguyen, after Dickinson (2008). A low score is suspicious."""
+
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.arrays import Floats, Ints, Mask, group, intern, mix
+from detection.detectors.base import Detector, Finding, Flag, Study
+from detection.messages import Message, _
+from detection.treebank.forest import NONE
+from detection.treebank.rules import Classes, Rule
+
+METHODS = ("ec", "wds", "bgs")
+TIGHT = {"ec": 1, "wds": 5, "bgs": 1}  # the limits of the Markovized sets
+WIDE = {"ec": 2, "wds": 10, "bgs": 2}  # the plain sets go up to these too
+EDGE = ""  # the start or the end of a rule's daughters
+
+SIMILAR = _("{rule} occurs {times}{under}, while the similar {usual} occurs {usual_times}.")
+ALONE = _("{rule} occurs {times}{under}, among {total} {mother} phrases, and no similar rule is commoner.")
+ELSEWHERE = _("{rule} occurs {times}{under}, but {usual_times} under {usual}.")
+BEGINS = _("{mother} begins with {right} only {times} in its {total} occurrences{under}.")
+ENDS = _("{mother} ends with {left} only {times} in its {total} occurrences{under}.")
+ADJOINS = _("{mother} has {left} straight before {right} only {times} in its {total} occurrences{under}.")
+
+
+class Bigrams(NamedTuple):
+    count: Ints  # rule -> how often its rarest pair of neighbours occurs under that mother
+    place: Ints  # rule -> the number of daughters before that pair's second half
+
+
+class Scores:
+    """EC, WDS and BGS of every class, worked out on the daughters of all classes laid end to end."""
+
+    def __init__(self, classes: Classes) -> None:
+        self.rules, self.count = classes.rules, classes.count
+        self.mothers, self.mother = intern(rule.mother for rule in self.rules)
+        self._daughter = intern(chain([EDGE], *(rule.daughters + (EDGE,) for rule in self.rules)))[1]
+        lengths = np.array([len(rule.daughters) + 1 for rule in self.rules], np.int64)
+        self._begin = np.cumsum(lengths) - lengths
+        self._rule = np.repeat(np.arange(len(lengths)), lengths)
+        self._place = np.arange(len(self._rule)) - self._begin[self._rule]
+
+    def __getitem__(self, method: str) -> Floats:
+        return self.count if method == "ec" else self.wds if method == "wds" else self.bigrams.count
+
+    def _per_rule(self, reduce: np.ufunc, values: Ints) -> Ints:
+        return reduce.reduceat(values, self._begin) if len(values) else values
+
+    @cached_property
+    def _shortened(self) -> tuple[Ints, Ints, Ints]:
+        """Number each rule, and each rule less one daughter, so that equal rules get equal numbers."""
+        daughter = self._daughter[1:]
+        here, shifted = mix(self._place, daughter), mix(self._place - 1, daughter)
+        before, through = np.cumsum(here) - here, np.cumsum(shifted)
+        last = (self._begin + np.bincount(self._rule, minlength=len(self.rules)) - 1)[self._rule]
+        less_one = before - before[self._begin][self._rule] + through[last] - through
+        real = daughter > 0
+        whole, rule = mix(self.mother, self._per_rule(np.add, here)), self._rule[real]
+        number = group(np.concatenate([whole, mix(self.mother[rule], less_one[real])]))[0]
+        return number[: len(whole)], rule, number[len(whole) :]
+
+    @cached_property
+    def wds(self) -> Floats:
+        whole, rule, shorter = self._shortened  # neighbours differ, so no two deletions give the same rule
+        size = len(whole) + len(shorter)
+        longer_ones = np.bincount(shorter, self.count[rule], size)[whole]
+        shorter_ones = np.bincount(rule, np.bincount(whole, self.count, size)[shorter], len(whole))
+        return self.count + (longer_ones + shorter_ones) / 2
+
+    @cached_property
+    def bigrams(self) -> Bigrams:
+        pair = group(mix(self.mother[self._rule], self._daughter[:-1], self._daughter[1:]))[0]
+        once_a_rule = group(mix(self._rule, pair))[1]
+        counts = np.bincount(pair[once_a_rule], self.count[self._rule[once_a_rule]]).astype(np.int64)[pair]
+        rarest = self._per_rule(np.minimum, counts << 16 | self._place)
+        return Bigrams(rarest >> 16, rarest & 0xFFFF)
+
+    @cached_property
+    def similar(self) -> Ints:
+        """Rule -> the commonest rule of its mother with a daughter more, less or changed; perhaps itself."""
+        whole, rule, shorter = self._shortened
+        owner = np.concatenate([np.arange(len(whole)), rule])
+        return self._commonest(owner, np.concatenate([whole, shorter]))
+
+    @cached_property
+    def elsewhere(self) -> Ints:
+        """Rule -> its commonest form under any parent."""
+        plain = intern((rule.mother.partition("^")[0], rule.daughters) for rule in self.rules)[1]
+        return self._commonest(np.arange(len(plain)), plain)
+
+    def _commonest(self, rule: Ints, family: Ints) -> Ints:
+        """Given memberships of rules in families, find each rule's commonest relative."""
+        of_family, of_rule = np.zeros(len(family), np.int64), np.zeros(len(self.rules), np.int64)
+        np.maximum.at(of_family, family, self.count[rule] << 32 | rule)
+        np.maximum.at(of_rule, rule, of_family[family])
+        return of_rule & 0xFFFFFFFF
+
+    def combined(self, markovized: bool) -> Mask:
+        limits = TIGHT if markovized else WIDE
+        return np.any([self[method] <= limit for method, limit in limits.items()], axis=0)  # type: ignore[no-any-return]
+
+
+def find(method: str, study: Study) -> list[Finding]:
+    classes = study.classes(study.markov)
+    scores = Scores(classes)
+    if method in METHODS:
+        score = scores[method]
+        flagged = score <= (TIGHT[method] if study.max_score is None else study.max_score)
+    else:
+        score = scores["ec"] + scores["wds"] / 5 + scores["bgs"]
+        flagged = scores.combined(study.markov > 0)
+    nodes = np.flatnonzero(np.append(flagged, False)[classes.of_node])
+    rule = classes.of_node[nodes]
+    order = np.lexsort((nodes, mix(rule), score[rule]))  # ties say nothing, so file order must not break them
+    described = _describe(method, scores, np.flatnonzero(flagged), _examples(classes))
+    rounded = score.round(2).tolist()
+    ranked = zip(nodes[order].tolist(), rule[order].tolist(), strict=True)
+    return [Finding(node, rounded[i], *described[i]) for node, i in ranked]
+
+
+def _examples(classes: Classes) -> list[tuple[int, ...]]:
+    """Return the first and the last occurrence of each class."""
+    nodes = np.flatnonzero(classes.of_node != NONE)
+    first, last = np.zeros((2, len(classes.rules)), np.int64)
+    first[classes.of_node[nodes[::-1]]] = nodes[::-1]
+    last[classes.of_node[nodes]] = nodes
+    return list(zip(first.tolist(), last.tolist(), strict=True))
+
+
+def _describe(
+    method: str, scores: Scores, flagged: Ints, examples: list[tuple[int, ...]]
+) -> dict[int, tuple[Flag, Message]]:
+    rules, count = scores.rules, scores.count.tolist()
+    total = np.bincount(scores.mother, scores.count).astype(int)[scores.mother]
+    columns = (np.arange(len(rules)), scores.similar, scores.elsewhere, total, *scores.bigrams)
+    described = {}
+    for i, similar, elsewhere, among, pairs, place in zip(*(c[flagged].tolist() for c in columns), strict=True):
+        rule, usual = rules[i], similar
+        name = str(rule)
+        mother, _caret, under = rule.mother.partition("^")
+        values: dict[str, str | float] = {"rule": mother + name[len(rule.mother) :], "times": count[i], "under": under}
+        links = {"times": ("rule", name)}
+        if method != "bgs" and count[elsewhere] > max(count[i], count[similar] / 4):
+            template, usual = ELSEWHERE, elsewhere
+            values["usual"] = rules[usual].mother.partition("^")[2]
+        elif method != "bgs" and count[similar] > count[i]:
+            template = SIMILAR
+            values["usual"] = str(Rule(mother, rules[usual].daughters))
+        else:
+            template = ALONE
+            values |= {"mother": mother, "total": among}
+            links["total"] = ("rule", f"{rule.mother} → …")
+            if rule.daughters and (method == "bgs" or (method == "published" and pairs <= WIDE["bgs"])):
+                left, right = (EDGE, *rule.daughters, EDGE)[place : place + 2]
+                template = ADJOINS if left and right else ENDS if left else BEGINS
+                values |= {"left": left, "right": right, "times": pairs}
+                links["times"] = ("rule", f"{rule.mother} → {left and '… ' + left} {right and right + ' …'}")
+        if "usual" in values:
+            values["usual_times"], links["usual_times"] = count[usual], ("rule", str(rules[usual]))
+        flag = Flag(method, name, examples[usual] if count[usual] > count[i] else ())
+        described[i] = flag, Message(template, values, links)
+    return described
+
+
+DETECTORS = [
+    Detector("published", _("The published method: EC, WDS and BGS combined"), partial(find, "published")),
+    Detector("ec", _("Rare rules (EC)"), partial(find, "ec")),
+    Detector("wds", _("Rules unlike any common rule (WDS)"), partial(find, "wds")),
+    Detector("bgs", _("Rare neighbours among daughters (BGS)"), partial(find, "bgs")),
+]

@@ -1,0 +1,13 @@
+"""Sizes past which input is refused. Each is well above what real treebanks need."""
+
+UNPACKED_BYTES = 1024**3
+FILES = 50_000
+NAME_LENGTH = 400
+ARCHIVE_NESTING = 3
+SENTENCES = 2_000_000
+TREE_DEPTH = 150
+TREE_CHARACTERS = 200_000
+TREE_NODES = 5_000
+LABEL_LENGTH = 120
+PATTERN_LENGTH = 1_000
+SEARCH_SECONDS = 5

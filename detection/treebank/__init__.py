@@ -1,0 +1,1 @@
+"""Treebank files, their trees, and the whole corpus as arrays."""

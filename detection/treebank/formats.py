@@ -1,0 +1,55 @@
+"""Write a corpus in the formats that other programs read."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import orjson
+
+from detection.treebank.forest import Forest
+
+FORMATS = ("jsonl", "penn", "vtb")
+Origin = tuple[str, int]  # file and line
+
+
+def convert(forest: Forest, texts: Sequence[str], origins: Sequence[Origin], to: str) -> Iterator[bytes]:
+    """Yield each sentence in UTF-8. Only `penn` has no place for an unreadable one, and leaves it out."""
+    for i, (file, line) in enumerate(origins):
+        problem = forest.problems.get(i)
+        if to == "jsonl":
+            record = {
+                "file": file,
+                "line": line,
+                "words": forest.leaves(i),
+                "problem": problem.message.text() if problem else None,
+                "text": texts[i],
+            }
+            yield orjson.dumps(record) + b"\n"
+        elif to == "vtb":
+            yield f"<s>\n{texts[i] if problem else _brackets(forest, i, penn=False)}\n</s>\n".encode()
+        elif not problem:
+            yield f"{_brackets(forest, i, penn=True)}\n".encode()
+
+
+def _brackets(forest: Forest, sentence: int, *, penn: bool) -> str:
+    nodes = slice(forest.first[sentence], forest.first[sentence + 1])
+    depths = forest.depth[nodes].tolist()
+    rows = list(zip(forest.label[nodes].tolist(), forest.word[nodes].tolist(), depths, [*depths[1:], 0], strict=True))
+    bare = not penn and depths.count(1) == 1
+    parts, columns = [], [0]  # columns[d]: where the nodes at depth d begin
+    previous_word = True
+    for label, word, depth, following in rows[bare:]:
+        text = f"({forest.labels[label]} "
+        if not penn and parts and previous_word:
+            parts.append("\n" + " " * columns[depth - bare])
+        columns[depth - bare + 1 :] = [columns[depth - bare] + len(text)]
+        if previous_word := bool(word):
+            closers = ")" * (depth - following + 1 - (bare and not following))
+            text += (_penn_word(forest.words[word]) + closers + " ") if penn else (forest.words[word] + closers)
+        parts.append(text)
+    return "".join(parts).rstrip()
+
+
+def _penn_word(word: str) -> str:
+    """NLTK splits a word at a space, and takes a backslash before a bracket for an escape."""
+    word = word if word.isalnum() else re.sub(r"\s+", "_", word)
+    return word + " " if word.endswith("\\") else word

@@ -1,0 +1,175 @@
+"""Find where each sentence of a file starts and ends, so that damage stays within its sentence.
+
+`<s>` frames decide where there are any. Elsewhere layout decides before brackets do: a line at the
+margin starts a sentence, unless the file's trees are written without indentation.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from detection import limits
+from detection.messages import Refusal, _
+from detection.treebank.labels import WRAPPER
+
+Span = tuple[int, int]
+Place = tuple[int, int, int]  # start, end, and the line where the sentence or its <s> starts
+
+FRAME = re.compile(r"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?![ \t]*+\))")
+COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
+BANNER = re.compile(r"\n(?:#|\*x\*|<(?!/?[sS][ \t>])[^<>()\n]*+>(?=[ \t]*+\n))[^\n]*")
+INDENT = re.compile(r"\n([ \t]*+)\(")
+OPENER = re.compile(r"\(\s*+([^\s()]*+)\s*+(\(?)")
+BRACKET = re.compile(r"\(|\)\s*")
+TREE_PART = re.compile(r"\)\s*+\)|\([^()]*+\(|\([A-Z]\S*+ [^()]*+\)\s*+\(")
+LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n"} | dict.fromkeys("\ufeff\xa0\u200b\x1a\f", " ")
+
+
+def find_sentences(text: str) -> list[Place]:
+    view = "\n" + text + "\n"  # every change to the view keeps its length
+    for old, new in LOOKALIKES.items():
+        if old[-1] in view and old[0] in view:
+            view = view.replace(old, new)
+    codes = np.frombuffer(view.encode("ascii", "replace"), np.uint8)
+    line_ends = np.flatnonzero(codes == ord("\n"))
+    view = BANNER.sub(_blank, COMMENT.sub(_blank_comment, view))
+
+    found: list[tuple[int, int, int]] = []
+    position, frame = 0, None
+    for tag in [*FRAME.finditer(view), None]:
+        end = tag.start() if tag else len(view)
+        if frame is not None:
+            found.append((*_trim(view, position, end), frame))
+        elif not view[position:end].isspace():
+            found += [(position + a, position + b, position + a) for a, b in _unframed(view[position:end], not found)]
+        if tag:
+            position, frame = tag.end(), None if tag[1] else tag.start()
+    lines = np.searchsorted(line_ends, [at for _a, _b, at in found]).tolist()
+    return [(a - 1, b - 1, line) for (a, b, _at), line in zip(found, lines, strict=True)]
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub("[^\n]", " ", match[0])
+
+
+def _blank_comment(match: re.Match[str]) -> str:
+    """Blank a comment, but not a word that looks like the start of one."""
+    before = match.string[max(0, match.start() - 80) : match.start()].rstrip(" \t")
+    return _blank(match) if before.endswith(("\n", ")", "/")) else match[0]
+
+
+def _trim(view: str, start: int, end: int) -> Span:
+    text = view[start:end]
+    size = len(text.strip())
+    start += len(text) - len(text.lstrip()) if size else text.find("\n") + 1
+    return start, start + size
+
+
+def _unframed(view: str, at_top: bool) -> Iterator[Span]:
+    margin = 0 if "\n(" in view else min(map(len, INDENT.findall(view)), default=0)
+    first_tree = INDENT.search(view)
+    title = view[: first_tree.start()] if first_tree else view
+    skip = len(title) if at_top and not TREE_PART.search(title) and title.count("(") == title.count(")") else 0
+    first = _trim(view, skip, len(view))
+    if first[0] == first[1]:
+        return
+    line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])")
+    starts = [first[0], *(match.end() for match in line.finditer(view, first[0]))]
+    if len(starts) > limits.SENTENCES * 10:
+        raise Refusal(_("There are more than {limit} sentences."), limit=limits.SENTENCES)
+    blocks = list(pairwise([*starts, len(view)]))
+    opened, closes = _brackets(view, starts)
+    if any(opened) and (joined := _join_unindented(view, blocks, opened)):
+        for start, end in joined:
+            yield from _cut(view, start, end)
+        return
+    for (start, end), close in zip(blocks, closes, strict=True):
+        if view[close:end].isspace():
+            yield start, close
+        else:
+            yield from _cut(view, start, end)
+
+
+def _brackets(view: str, starts: list[int]) -> tuple[list[int], list[int]]:
+    """For each block, count the brackets that it leaves open, and find where its first bracket closes."""
+    codes = np.frombuffer(view.encode("ascii", "replace"), np.uint8)
+    at = np.flatnonzero((codes | 1) == ord(")"))
+    depth = np.zeros(len(at) + 1, np.int32)
+    np.cumsum(1 - 2 * (codes[at] & 1).view(np.int8), out=depth[1:])
+    bounds = np.searchsorted(at, [*starts, len(view)])
+    closing = bounds[0] + np.flatnonzero(depth[bounds[0] + 1 :] == np.repeat(depth[bounds[:-1]], np.diff(bounds)))
+    ends = np.append(at[closing] + 1, len(view))
+    return np.diff(depth[bounds]).tolist(), ends[np.searchsorted(closing, bounds[:-1])].tolist()
+
+
+def _label_at(view: str, position: int) -> str | None:
+    opener = OPENER.match(view, position)
+    return opener[1] if opener else None
+
+
+def _join_unindented(view: str, blocks: list[Span], opened: list[int]) -> list[Span] | None:
+    """Join the lines of trees that go on at the margin. Return None if this file's trees don't."""
+    labels = [_label_at(view, start) for start, _end in blocks]
+    wrappers = [bool(WRAPPER.match(view, start)) for start, _end in blocks]
+    closer: dict[int, int] = {}  # a block that is left open -> the block that closes it
+    waiting: list[tuple[int, int]] = []
+    depth = 0
+    for i, (start, _end) in enumerate(blocks):
+        after_gap = not view[view.rfind("\n", 0, view.rfind("\n", 0, start)) + 1 : start].strip()
+        if waiting and (wrappers[i] or (after_gap and labels[i] == labels[waiting[0][0]])):
+            waiting.clear()
+        if opened[i] > 0:
+            waiting.append((i, depth))
+        depth += opened[i]
+        while waiting and waiting[-1][1] >= depth:
+            closer[waiting.pop()[0]] = i
+
+    joined: list[Span] = []
+    votes: list[bool] = []  # whether each joined line looks like a tree's middle rather than its start
+    i, last_tree = 0, None
+    while i < len(blocks):
+        last = closer.get(i, i)
+        if opened[i] > 0:
+            dangling = not view[slice(*blocks[i])].rstrip().endswith(")")
+            while i not in closer and last + 1 < len(blocks) and not wrappers[last + 1]:
+                if labels[last + 1] == labels[i]:
+                    break
+                last += 1
+            if dangling or i in closer:
+                votes += [dangling or label != labels[i] for label in labels[i + 1 : last + 1]]
+            last_tree = len(joined), labels[i]
+        elif wrappers[i] or (last_tree and labels[i] == last_tree[1]):
+            last_tree = None
+        elif opened[i] < 0 and last_tree:  # the rest of a tree that closed too early
+            joined[last_tree[0] :] = [(joined[last_tree[0]][0], blocks[i][1])]
+            i += 1
+            continue
+        joined.append((blocks[i][0], blocks[last][1]))
+        i = last + 1
+    return joined if votes and 2 * sum(votes) >= len(votes) else None
+
+
+def _cut(view: str, start: int, end: int) -> Iterator[Span]:
+    """Cut a block that is not exactly one tree into its sentences."""
+    left_open = view.count("(", start, end) - view.count(")", start, end)
+    wrapped, label = WRAPPER.match(view, start), _label_at(view, start)
+    cuts, depth = [start], 0
+    for bracket in BRACKET.finditer(view, start, end):
+        depth += 1 if bracket[0] == "(" else -1
+        if bracket[0] == "(" or (depth and not left_open) or bracket.end() == end:
+            continue
+        following = OPENER.match(view, bracket.end(), end)
+        if WRAPPER.match(view, bracket.end(), end):
+            begins = bool(wrapped) or depth <= 0
+        elif depth:
+            begins = False
+        elif following:
+            begins = not wrapped and bool(following[2]) and (not left_open or (left_open > 0 and following[1] == label))
+        else:  # a line of plain text
+            begins = "\n" in bracket[0] and not left_open
+        if begins:
+            cuts.append(bracket.end())
+            depth = 0
+    return (_trim(view, a, b) for a, b in pairwise([*cuts, end]))

@@ -1,0 +1,92 @@
+"""Tag sets: the legal labels and their meanings, read from the files in `tagsets/`."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from detection.messages import Refusal, _
+from detection.treebank.forest import Forest
+from detection.treebank.labels import Label
+
+FOLDER = Path(__file__).with_name("tagsets")
+NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
+OWN = "own"  # stands for "no tag set fits, so the corpus's own labels are used"
+COVERAGE = 0.9  # the share of nodes whose category a tag set must know to be chosen
+
+
+@dataclass(frozen=True)
+class Tagset:
+    name: str
+    title: str
+    phrases: dict[str, str]
+    words: dict[str, str]
+    functions: dict[str, str]
+    ignored: list[str]  # daughters that say nothing about their mother
+    merged: dict[str, list[str]] = field(default_factory=dict)
+    heads: dict[str, list[str]] = field(default_factory=dict)
+    head_mark: str = ""
+    empty_tag: str = ""
+    empties: list[str] = field(default_factory=list)
+    word_suffixes: dict[str, str] = field(default_factory=dict)
+    phrase_suffixes: dict[str, str] = field(default_factory=dict)
+
+    def is_word_tag(self, category: str) -> bool:
+        return category in self.words or self._is_derived(category, self.word_suffixes)
+
+    def is_phrase_label(self, category: str) -> bool:
+        return category in self.phrases or self._is_derived(category, self.phrase_suffixes)
+
+    def knows(self, category: str) -> bool:
+        return not category[:1].isalnum() or self.is_word_tag(category) or self.is_phrase_label(category)
+
+    def _is_derived(self, category: str, suffixes: dict[str, str]) -> bool:
+        return any(category.endswith(suffix) and category.removesuffix(suffix) in self.words for suffix in suffixes)
+
+
+@cache
+def load(name: str) -> Tagset:
+    if name not in NAMES:
+        raise Refusal(_("There is no tag set {name}. Choose from: {names}."), name=name, names=", ".join(NAMES))
+    return Tagset(name=name, **tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
+
+
+def choose(forest: Forest, name: str = "") -> Tagset:
+    """Return the named tag set, or else the one that covers the corpus best, or else its own labels."""
+    if name and name != OWN:
+        return load(name)
+    counts = np.bincount(forest.category[~forest.is_metadata], minlength=len(forest.categories))
+    counts[0] = 0
+
+    def coverage(tagset: Tagset) -> int:
+        return int(counts[[tagset.knows(category) for category in forest.categories]].sum())
+
+    best = max(map(load, NAMES), key=coverage)
+    return best if not name and coverage(best) >= COVERAGE * counts.sum() else _own_labels(forest)
+
+
+def _own_labels(forest: Forest) -> Tagset:
+    """Describe a corpus by the labels it uses. A tag whose words have no letters is punctuation."""
+    used = np.bincount(forest.label[forest.depth > 0], minlength=len(forest.labels))
+    functions = {name for i in np.flatnonzero(used) for name in Label.parse(forest.labels[i]).functions}
+    leaves = np.flatnonzero(~forest.is_phrase)
+    order = leaves[np.argsort(forest.category[leaves].astype(np.uint16), kind="stable")]
+    words, punctuation = [], []
+    for nodes in np.split(order, np.flatnonzero(np.diff(forest.category[order])) + 1) if len(order) else []:
+        sample = [forest.raw_words[word] for word in forest.raw_word[nodes[:: len(nodes) // 50 + 1]].tolist()]
+        name = forest.categories[forest.category[nodes[0]]]
+        if not all(word[0] in "*0" for word in sample):
+            words.append(name)
+            if sum(word[0] not in "*0" and not any(map(str.isalnum, word)) for word in sample) > 0.9 * len(sample):
+                punctuation.append(name)
+    mothers = np.flatnonzero(np.bincount(forest.category[forest.is_phrase], minlength=1))[1:]
+    return Tagset(
+        name=OWN,
+        title=_("the corpus's own labels"),
+        phrases=dict.fromkeys(sorted(forest.categories[i] for i in mothers), ""),
+        words=dict.fromkeys(sorted(words), ""),
+        functions=dict.fromkeys(sorted(functions), ""),
+        ignored=punctuation,
+    )

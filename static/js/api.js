@@ -1,0 +1,55 @@
+// Talk to the API, and turn every failure into a sentence.
+import { _, html, put } from "./dom.js";
+
+export const corpusPage = `/corpora/${document.body.dataset.corpus}/`;
+/** Starts the names of what this person keeps in the browser for this corpus. */
+export const storagePrefix = `vtbreview/${document.body.dataset.user}/${document.body.dataset.corpus}/`;
+
+export class Failure extends Error {
+  /**
+   * @param {number} status 0 where the server did not answer
+   * @param {any} body
+   */
+  constructor(status, body) {
+    const fallback = status ? _("The server failed ({status}).", { status }) : _("The connection is lost.");
+    super(status === 401 ? _("Your sign-in has expired.") : (body?.detail ?? fallback));
+    this.status = status;
+    this.body = body;
+    /** Whether the same request may succeed later. */
+    this.passing = [0, 401, 429].includes(status) || status >= 500 || this.message.startsWith("CSRF");
+  }
+}
+
+export const csrfToken = () => document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1] ?? "";
+
+/**
+ * @param {string} method
+ * @param {string} path absolute, or below this page's corpus
+ * @param {object} [data]
+ * @returns {Promise<any>}
+ */
+export async function call(method, path, data) {
+  const response = await fetch(path.startsWith("/") ? path : document.body.dataset.api + path, {
+    method,
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    body: data && JSON.stringify(data),
+  }).catch(() => null);
+  const body = response?.status === 204 ? {} : await response?.json().catch(() => null);
+  if (!response?.ok || !body) throw new Failure(response?.ok ? 0 : (response?.status ?? 0), body);
+  return body;
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {Failure} failure
+ * @param {string} [more]
+ */
+export function showFailure(place, failure, more = "") {
+  const signIn = failure.status === 401 && html("a", { href: "/sign-in/", target: "_blank" }, _("Sign in again"));
+  put(place, `${failure.message} ${more} `, signIn);
+}
+
+/** A random UUID. `crypto.randomUUID` is missing on plain HTTP. */
+export function uuid() {
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}

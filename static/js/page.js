@@ -1,0 +1,60 @@
+// What ordinary pages can ask for in their markup: forms that call the API, live jobs, and drawn trees.
+import { call, showFailure } from "./api.js";
+import { _, html } from "./dom.js";
+import { drawAll } from "./tree/view.js";
+
+/**
+ * A form with `data-post`, `data-patch` or `data-delete` goes to that API route. Then the page reloads,
+ * or goes to `data-then`, or shows the answer's `data-show` field.
+ * @param {SubmitEvent} event
+ */
+async function submit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const method = ["post", "patch", "delete"].find((name) => name in form.dataset);
+  if (!method) return;
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const data = Object.fromEntries([...new FormData(form, event.submitter)].filter(([, value]) => value !== ""));
+  for (const box of form.querySelectorAll("[type=checkbox][name]")) data[box.name] = box.checked;
+  form.querySelector("[data-answer]")?.remove();
+  form.ariaBusy = "true";
+  try {
+    const answer = await call(method.toUpperCase(), form.dataset[method], data);
+    if (form.dataset.show) showOnce(form, answer[form.dataset.show]);
+    else if (form.dataset.then) location.assign(form.dataset.then.replace("{id}", answer.id));
+    else location.reload();
+  } catch (failure) {
+    showFailure(form.appendChild(html("p", { class: "notice bad", role: "alert", "data-answer": "" })), failure);
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} secret
+ */
+function showOnce(form, secret) {
+  const field = html("input", { readonly: "", value: secret });
+  form.append(html("label", { class: "field notice", "data-answer": "" }, _("Copy it now. It is shown only once."), field));
+  field.select();
+}
+
+/** @param {HTMLElement} card */
+async function follow(card) {
+  const stage = card.querySelector("[data-stage]");
+  try {
+    const job = await call("GET", `jobs/${card.dataset.job}/`);
+    if (job.finished) return location.reload();
+    stage.textContent = job.stage || _("Waiting");
+    card.querySelector("progress").value = job.progress;
+    card.querySelector("[data-unattended]").hidden = !job.unattended;
+  } catch (failure) {
+    showFailure(stage, failure);
+  }
+  setTimeout(follow, 600, card);
+}
+
+document.addEventListener("submit", submit);
+document.querySelectorAll("[data-job]").forEach(follow);
+drawAll();

@@ -1,0 +1,63 @@
+// Show an item: the rule, the reason, the tree, and how the corpus usually does it.
+import { corpusPage } from "../api.js";
+import { _, byId, html, put } from "../dom.js";
+import * as stage from "../stage.js";
+import { TreeView } from "../tree/view.js";
+import { stateNames, stateOf } from "./queue.js";
+
+/** @typedef {import("./queue.js").Item} Item */
+
+/** @param {Item} item */
+export function showItem(item) {
+  const { occurrence } = item;
+  const state = stateOf(item);
+  byId("evidence").hidden = false;
+  put(byId("rule"), occurrence.rule).title = occurrence.rule;
+  Object.assign(put(byId("state"), stateNames()[state]), { hidden: !state, className: `badge ${state}` });
+  put(byId("example"), _("Example {n} of {total}", { n: item.example, total: item.examples })).hidden = item.examples < 2;
+  put(byId("reason"), ...item.reason.map(reasonPiece));
+  stage.show(item.sentence, item.tree, item.path);
+  showUsual(item.usual);
+  showScores(occurrence);
+  if (!byId("note")) return;
+  byId("note").value = item.note;
+  byId("all").checked = false;
+  byId("all-label").hidden = item.examples < 2;
+  put(byId("all-text"), _("all {n} examples", { n: item.examples }));
+}
+
+/** @param {boolean} exhausted whether the queue is known to be empty */
+export function showEnd(exhausted) {
+  for (const id of ["state", "example", "evidence", "all-label"]) if (byId(id)) byId(id).hidden = true;
+  put(byId("rule"), _("Review"));
+  put(byId("reason"));
+  if (!exhausted) return stage.showNothing(_("Loading…"));
+  const advice = location.search ? _("Nothing more matches these filters.") : _("Nothing is waiting for you.");
+  stage.showNothing(html("h2", {}, _("End of the queue")), advice, html("a", { href: corpusPage }, _("Back to the overview")));
+}
+
+/** @param {{text: string, kind?: string, query?: string}} piece */
+function reasonPiece({ text, kind, query }) {
+  return kind ? html("b", {}, text) : text;
+}
+
+/** @param {{tree: import("../tree/nodes.js").Outline, path: number[]}[]} examples */
+function showUsual(examples) {
+  const frames = examples.map(() => html("div", { class: "drawing" }));
+  put(byId("usual"), ...frames, !frames.length && html("p", { class: "soft small" }, _("The corpus has nothing commoner to compare with.")));
+  examples.forEach(({ tree, path }, i) => {
+    const node = path.reduce((mother, step) => mother.children[step], tree);
+    const mother = path.slice(0, -1).reduce((above, step) => above.children[step], tree);
+    const shown = node.word ? mother : node; // a word makes sense only in its phrase
+    new TreeView(frames[i]).show({ label: "", children: [shown] }, node.word ? [0, path.at(-1)] : null);
+  });
+}
+
+/** @param {Record<string, any>} occurrence */
+function showScores(occurrence) {
+  const row = (name, suffix) =>
+    html("tr", {}, html("th", {}, name), ...["ec", "wds", "bgs"].map((score) => html("td", { class: "n" }, occurrence[score + suffix] ?? "–")));
+  const head = html("tr", {}, html("td"), ...["EC", "WDS", "BGS"].map((name) => html("th", { class: "n" }, name)));
+  const table = html("table", {}, head, row(_("Plain"), ""), row(_("Markovized"), "_markov"));
+  put(byId("scores"), html("p", {}, _("Score in this scan: {score}", { score: occurrence.score })), table);
+}

@@ -1,0 +1,92 @@
+// The triage screen: one key decides and advances.
+import { uuid } from "../api.js";
+import { _, byId } from "../dom.js";
+import { listen } from "../keys.js";
+import * as stage from "../stage.js";
+import { showEnd, showItem } from "./evidence.js";
+import * as outbox from "./outbox.js";
+import { Queue, stateOf } from "./queue.js";
+
+/** @typedef {import("./queue.js").Item} Item */
+
+const queue = new Queue(() => (queue.current ? showItem(queue.current) : showEnd(queue.exhausted)));
+const annotates = "annotates" in document.querySelector(".desk").dataset;
+/** @type {(() => void)[]} */
+const undoers = [];
+
+/**
+ * Give items their verdicts at once, shown as saved only when the server has confirmed them.
+ * @param {Map<Item, string | null>} verdicts
+ * @param {string} path
+ * @param {{batch: string}} data
+ * @returns {Map<Item, string | null>} the verdicts that they had
+ */
+function record(verdicts, path, data) {
+  const before = new Map([...verdicts.keys()].map((item) => [item, item.verdict]));
+  for (const [item, verdict] of verdicts) {
+    Object.assign(item, { verdict, saving: (item.saving ?? 0) + 1 });
+    if (!verdict) item.occurrence.state = "open";
+  }
+  const judged = (some) => [...some.values()].filter(Boolean).length;
+  outbox
+    .send(path, data)
+    .then(({ count }) => {
+      const unseen = (count - verdicts.size) * (judged(verdicts) ? 1 : -1);
+      byId("today").textContent = Math.max(0, Number(byId("today").textContent) + judged(verdicts) - judged(before) + unseen);
+    })
+    .catch(() => before.forEach((verdict, item) => (item.verdict = verdict)))
+    .finally(() => {
+      for (const item of verdicts.keys()) item.saving -= 1;
+      queue.draw();
+    });
+  return before;
+}
+
+/**
+ * @param {string} kind
+ * @param {boolean} wholeRule
+ */
+function judge(kind, wholeRule) {
+  const item = queue.current;
+  if (!item) return;
+  const covers = (other) => other === item || (wholeRule && other.occurrence.flag === item.occurrence.flag && (other.verdict || !stateOf(other)));
+  const data = { batch: uuid(), occurrence: item.occurrence.id, kind, whole_rule: wholeRule, note: item.note };
+  const before = record(new Map(queue.items.filter(covers).map((each) => [each, kind])), "verdicts/", data);
+  undoers.push(() => {
+    record(before, "verdicts/undo/", { batch: uuid(), undone: data.batch });
+    queue.moveTo(queue.items.indexOf(item));
+  });
+  if (wholeRule) stage.tell(3, _("Judged for all of the rule's examples."));
+  queue.advance();
+}
+
+function undo() {
+  if (undoers.length) return undoers.pop()();
+  const item = queue.items.findLast((each) => each.verdict && stateOf(each) !== "corrected"); // from an earlier visit
+  if (!item) return stage.tell(3, _("There is nothing to undo."));
+  record(new Map([[item, null]]), "verdicts/", { batch: uuid(), occurrence: item.occurrence.id, kind: "cleared" });
+  queue.moveTo(queue.items.indexOf(item));
+}
+
+/** @type {import("../keys.js").Commands} */
+const commands = { ...stage.commands };
+commands.j = commands.arrowdown = () => queue.moveTo(queue.position + 1);
+commands.k = commands.arrowup = () => queue.moveTo(queue.position - 1);
+if (annotates) {
+  for (const [key, kind] of Object.entries({ t: "error", f: "false_alarm", u: "unsure" })) {
+    commands[key] = () => judge(kind, byId("all").checked);
+    commands[`shift+${key}`] = () => judge(kind, true);
+  }
+  Object.assign(commands, { z: undo, n: () => byId("note").focus() });
+  byId("note").addEventListener("input", () => (queue.current.note = byId("note").value));
+  byId("note").addEventListener("keydown", (event) => {
+    if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    byId("note").blur();
+    const item = queue.current;
+    if (!item.verdict) return stage.tell(3, _("The note will be saved with your verdict."));
+    record(new Map([[item, item.verdict]]), "verdicts/", { batch: uuid(), occurrence: item.occurrence.id, kind: item.verdict, note: item.note });
+  });
+}
+listen(() => commands);
+outbox.flush().then(() => queue.start());

@@ -1,0 +1,110 @@
+// The list of items: what was judged, what is on the desk, and what is already loaded to come next.
+import { call } from "../api.js";
+import { _, byId, html, put } from "../dom.js";
+import { trouble } from "../stage.js";
+
+/**
+ * @typedef {object} Item as the API's queue gives it
+ * @property {{id: number, flag: number, rule: string, state: string, [field: string]: any}} occurrence
+ * @property {import("../stage.js").Sentence} sentence
+ * @property {import("../tree/nodes.js").Outline | null} tree
+ * @property {number[] | null} path
+ * @property {string | null} verdict
+ * @property {string} note
+ * @property {number} [saving] decisions on it that the server has not confirmed
+ */
+
+const AHEAD = 8;
+const KEPT_BEHIND = 200;
+const SIGNS = { error: "✗", false_alarm: "✓", unsure: "?", disputed: "≠", corrected: "✎" };
+
+export const stateNames = () => ({
+  error: _("True error"),
+  false_alarm: _("False alarm"),
+  unsure: _("Unsure"),
+  disputed: _("Disputed"),
+  corrected: _("Corrected"),
+});
+
+/** What has become of an item, if anything. @param {Item} item */
+export const stateOf = ({ verdict, occurrence: { state } }) =>
+  state === "corrected" && verdict !== "false_alarm" ? state : (verdict ?? (state in SIGNS ? state : null));
+
+export class Queue {
+  /** @type {Item[]} */
+  items = [];
+  position = 0;
+  exhausted = false;
+  #loading = false;
+  #filters = Object.fromEntries([...new URLSearchParams(location.search)].filter(([, value]) => value));
+  #drawing = (this.#filters.state ?? "open") === "open"; // not merely looking through a list
+
+  /** @param {() => void} onMove called when another item is to be shown */
+  constructor(onMove) {
+    this.onMove = onMove;
+  }
+
+  /** @returns {Item | undefined} */
+  get current() {
+    return this.items[this.position];
+  }
+
+  async start() {
+    if (!Object.keys(this.#filters).length) this.items = await call("GET", "queue/recent/").catch(() => []);
+    this.moveTo(this.items.length);
+  }
+
+  /** @param {number} position */
+  moveTo(position) {
+    this.position = Math.max(0, Math.min(position, this.items.length));
+    this.onMove();
+    this.draw();
+    this.#refill();
+  }
+
+  /** Go on to the next item that needs a decision. */
+  advance() {
+    const next = this.items.findIndex((item, i) => i > this.position && !(this.#drawing && stateOf(item)));
+    this.moveTo(next < 0 ? this.items.length : next);
+  }
+
+  async #refill() {
+    const ahead = this.items.slice(this.position).filter((item) => !(this.#drawing && stateOf(item)));
+    if (this.#loading || ahead.length > AHEAD - 3) return;
+    this.#loading = true;
+    try {
+      const shown = this.items.slice(-5000).map((item) => item.occurrence.id);
+      const fresh = await call("POST", "queue/", { ...this.#filters, shown, count: AHEAD + 1 - ahead.length });
+      const waited = !this.current;
+      this.exhausted = !fresh.length;
+      this.items.push(...fresh);
+      if (waited) this.onMove();
+      this.draw();
+    } catch (failure) {
+      if (!this.current) trouble(failure);
+      if (failure.passing) setTimeout(() => this.#refill(), 2000);
+    } finally {
+      this.#loading = false;
+    }
+  }
+
+  draw() {
+    const names = stateNames();
+    const first = Math.max(0, this.position - KEPT_BEHIND);
+    const rows = this.items.slice(first).map((item, i) => {
+      const state = item.saving ? null : stateOf(item);
+      const attributes = {
+        class: state,
+        title: item.occurrence.rule,
+        tabindex: first + i === Math.min(this.position, this.items.length - 1) ? 0 : -1,
+        "aria-current": first + i === this.position && "true",
+        onclick: () => this.moveTo(first + i),
+      };
+      const sign = html("i", { title: item.saving ? _("Saving…") : names[state] }, item.saving ? "…" : (SIGNS[state] ?? "·"));
+      return html("li", {}, html("button", attributes, sign, html("span", {}, item.occurrence.rule)));
+    });
+    put(byId("queue"), ...rows);
+    rows[Math.min(this.position - first + 4, rows.length - 1)]?.scrollIntoView({ block: "nearest" });
+    rows[this.position - first]?.scrollIntoView({ block: "nearest" });
+  }
+}

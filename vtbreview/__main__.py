@@ -1,0 +1,3 @@
+from vtbreview.commands import main
+
+main()

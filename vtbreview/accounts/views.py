@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm
+from django.contrib.auth.tokens import default_token_generator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from vtbreview.accounts import services
+from vtbreview.accounts.models import User
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+class AccountForm(BaseUserCreationForm):
+    """A name and a password, for a person who has had neither."""
+
+    class Meta(BaseUserCreationForm.Meta):
+        model = User
+
+
+@login_not_required
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    lead = services.first_lead()
+    if not lead.has_usable_password() and default_token_generator.check_token(lead, token):
+        login(request, lead, BACKEND)
+    if request.user.is_authenticated:
+        return redirect("corpora")
+    return render(request, "accounts/expired.html", status=410)
+
+
+def account(request: SignedInRequest) -> HttpResponse:
+    user, data = User.objects.get(pk=request.user.pk), request.POST or None
+    form: Any = PasswordChangeForm(user, data) if user.has_usable_password() else AccountForm(data, instance=user)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        return redirect("/account/?saved")
+    for field in form.fields.values():
+        field.widget.attrs.pop("autofocus", None)
+    return render(request, "accounts/account.html", {"form": form, "tokens": user.tokens.all()})

@@ -1,0 +1,122 @@
+"""Commands that work on files alone, with no database."""
+
+import csv
+import gc
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+import numpy as np
+import orjson
+
+from detection.detectors.base import Finding
+from detection.scan import Settings, scan
+from detection.treebank import archives, formats
+from detection.treebank.documents import read_documents
+from detection.treebank.forest import Forest
+from detection.treebank.reader import read_forest
+from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
+
+Record = dict[str, Any]
+
+
+class Loaded(NamedTuple):
+    forest: Forest
+    texts: list[str]
+    origins: list[formats.Origin]
+
+
+def load(paths: Sequence[Path], encoding: str, report: Report) -> Loaded:
+    gc.disable()  # millions of objects and no cycles: collecting would only take time
+    report("Reading the files", 0)
+    documents = read_documents(archives.from_paths(paths), encoding)
+    texts = [text for document in documents for text in document.texts]
+    origins = [(document.name, line) for document in documents for _start, _end, line in document.places]
+    del documents
+    report("Reading the trees", 0.1)
+    return Loaded(read_forest(texts), texts, origins)
+
+
+def warn_of_unreadable(corpus: Loaded) -> None:
+    for sentence, problem in sorted(corpus.forest.problems.items()):
+        file, line = corpus.origins[sentence]
+        click.echo(f"{file}:{line}: skipped: {problem.message.text()}", err=True)
+
+
+def write(chunks: Iterable[bytes]) -> None:
+    sys.stdout.buffer.writelines(chunks)
+    sys.stdout.buffer.flush()
+
+
+@click.command()
+@reads_paths
+@scans
+@click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table", show_default=True)
+def detect(paths: Sequence[Path], encoding: str, form: str, **options: Any) -> None:
+    """List suspicious nodes, the most suspicious first."""
+    settings = Settings(**options)
+    with progress_bar() as report:
+        corpus = load(paths, encoding, report)
+        report("Running the detectors", 0.3)
+        study, findings = scan(corpus.forest, settings)
+    warn_of_unreadable(corpus)
+    write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
+    summary = f"{len(corpus.texts):,} sentences, {len(corpus.forest.problems):,} unreadable, {len(findings):,} flagged."
+    click.echo(f"{summary} Tag set: {study.tagset.name} ({study.tagset.title}).", err=True)
+
+
+def _records(corpus: Loaded, findings: list[Finding]) -> Iterator[Record]:
+    nodes = np.array([finding.node for finding in findings], np.int64)
+    places = zip(corpus.forest.sentence[nodes].tolist(), corpus.forest.paths(nodes), strict=True)
+    for finding, (tree, path) in zip(findings, places, strict=True):
+        file, line = corpus.origins[tree]
+        yield {
+            "tree": tree,
+            "path": path,
+            "file": file,
+            "line": line,
+            "detector": finding.flag.detector,
+            "rule": finding.flag.rule,
+            "score": finding.score,
+            "reason": finding.reason.text(),
+            "suggestion": None,
+        }
+
+
+def _jsonl(records: Iterator[Record]) -> Iterator[bytes]:
+    return (orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+
+
+def _table(records: Iterator[Record]) -> Iterator[bytes]:
+    controls = dict.fromkeys([*range(32), *range(127, 160)], " ")  # a word must not steer the terminal
+    rows = [(f"{r['score']:g}", f"{r['file']}:{r['line']}", r["reason"].translate(controls)) for r in records]
+    width = max((len(place) for _score, place, _reason in rows), default=5)
+    for score, place, reason in [("score", "place", "reason"), *rows]:
+        yield f"{score:>7}  {place:{width}}  {reason}\n".encode()
+
+
+def _csv(records: Iterator[Record]) -> Iterator[bytes]:
+    def as_text(value: Any) -> Any:
+        """Keep a spreadsheet from running a cell as a formula."""
+        return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+    columns = ["tree", "path", "file", "line", "detector", "rule", "score", "reason", "suggestion"]
+    text = io.StringIO()
+    rows = ([as_text(list(record[name]) if name == "path" else record[name]) for name in columns] for record in records)
+    csv.writer(text).writerows([columns, *rows])
+    yield text.getvalue().encode()
+
+
+@click.command()
+@reads_paths
+@click.option("--to", type=click.Choice(formats.FORMATS), required=True)
+def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
+    """Write the sentences in another format."""
+    with progress_bar() as report:
+        corpus = load(paths, encoding, report)
+    if to == "penn":
+        warn_of_unreadable(corpus)
+    write(formats.convert(*corpus, to))

@@ -1,0 +1,22 @@
+"""Start Django for a command, with errors that say what to do."""
+
+import click
+
+
+def start_django(*, migrate: bool = True) -> None:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import call_command
+    from django.db import OperationalError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    try:
+        django.setup()
+        executor = MigrationExecutor(connection) if migrate else None
+        if executor and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+    except (ImproperlyConfigured, ValueError) as error:
+        raise click.ClickException(f"A setting is wrong: {error}") from None
+    except OperationalError as error:
+        advice = "Check DATABASE_URL and that the database is running, or that the data folder can be written to."
+        raise click.ClickException(f"The database cannot be opened: {str(error).strip()}\n{advice}") from None

@@ -1,0 +1,139 @@
+"""Commands that work on stored corpora."""
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from detection.messages import Message
+from detection.scan import Settings
+from detection.treebank import archives
+from vtbreview.commands.options import progress_bar, reads_paths, scans
+from vtbreview.commands.startup import start_django
+
+if TYPE_CHECKING:
+    from vtbreview.accounts.models import User
+    from vtbreview.corpora.models import Corpus
+    from vtbreview.jobs.models import Job
+
+
+def user_named(name: str) -> "User":
+    from vtbreview.accounts.models import User
+
+    if user := User.objects.filter(username=name).first():
+        return user
+    raise click.ClickException(f"There is no user named {name}.")
+
+
+def corpus_named(name: str, lead: "User | None") -> "Corpus | None":
+    from vtbreview.corpora.models import Corpus, Role
+
+    named = Corpus.objects.filter(name=name, deleted=None)
+    found = list(named.filter(members__user=lead, members__role=Role.LEAD) if lead else named)
+    if len(found) > 1:
+        raise click.ClickException(f"Several corpora are named {name}. Choose with --lead, or rename one.")
+    return found[0] if found else None
+
+
+@click.command("import")
+@click.argument("name")
+@reads_paths
+@scans
+@click.option("--lead", help="The user who leads the corpus. By default, the first lead.")
+def import_(name: str, paths: Sequence[Path], encoding: str, lead: str | None, **options: Any) -> None:
+    """Create or extend a corpus, and scan it."""
+    settings, files = Settings(**options), list(archives.from_paths(paths))
+    if not 0 < len(name.strip()) <= 100:
+        raise click.ClickException("A corpus's name has 1 to 100 characters.")
+    start_django()
+    from vtbreview.accounts.services import first_lead
+    from vtbreview.corpora.services import create_corpus
+    from vtbreview.review.services import upload
+
+    user = user_named(lead) if lead else first_lead()
+    existing = corpus_named(name, user)
+    corpus = existing or create_corpus(name=name, lead=user)
+    try:
+        for job in upload(corpus=corpus, user=user, files=files, encoding=encoding, settings=settings):
+            click.echo(_see_through(job))
+    finally:
+        if not existing and not corpus.files.exists():
+            corpus.jobs.delete()
+            corpus.delete()
+    if unreadable := corpus.sentences.filter(problem__isnull=False).count():
+        click.echo(f"Unreadable sentences, kept as they are: {unreadable:,}. The corpus's page lists them.")
+
+
+def _see_through(job: "Job") -> str:
+    """Run a job here, or wait for whoever has claimed it, and return what it did."""
+    from vtbreview.jobs.models import Job, JobState
+    from vtbreview.jobs.runner import run_here
+    from vtbreview.jobs.services import cancel
+
+    this, ended = Job.objects.filter(pk=job.pk), threading.Event()
+    with progress_bar() as report:
+
+        def watch() -> None:
+            while not ended.wait(0.25):
+                report(*this.values_list("stage", "progress").get())
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            while this.unfinished().exists():
+                if due := Job.objects.filter(subject=job.subject).due().first():
+                    run_here(due)
+                else:
+                    time.sleep(0.2)
+        except KeyboardInterrupt:
+            cancel(job)
+            raise
+        finally:
+            ended.set()
+    job.refresh_from_db()
+    outcome = Message(*job.outcome).text() if job.outcome else "The job was cancelled."
+    if job.state != JobState.DONE:
+        raise click.ClickException(outcome)
+    return outcome
+
+
+@click.command()
+@click.argument("name")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--lead", help="Chooses among corpora of the same name.")
+@click.option("--overwrite", is_flag=True, help="Replace files in FOLDER that differ.")
+def export(name: str, folder: Path, lead: str | None, overwrite: bool) -> None:
+    """Write a corpus's files under their own names and folders."""
+    start_django()
+    from vtbreview.corpora import exporting
+
+    corpus = corpus_named(name, user_named(lead) if lead else None)
+    if not corpus:
+        raise click.ClickException(f"There is no corpus named {name}.")
+    files = list(exporting.corrected_files(corpus))
+    try:
+        for file in files if not overwrite else ():
+            if (folder / file.name).exists() and (folder / file.name).read_bytes() != file.content:
+                raise click.ClickException(
+                    f"{folder / file.name} exists and differs. Use another folder, or --overwrite."
+                )
+        with progress_bar() as report:
+            for number, file in enumerate(files):
+                report("Writing the files", number / len(files))
+                write_whole(folder / file.name, file.content)
+    except OSError as error:
+        raise click.ClickException(f"The export cannot be written: {error}") from None
+    click.echo(f"Files written to {folder}: {len(files):,}.")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write so that a crash or a full disk never leaves half a file under the real name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".vtbreview.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

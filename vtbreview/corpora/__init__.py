@@ -1,0 +1,1 @@
+"""Corpora with their members, files, sentences and revisions; import and export."""

@@ -1,0 +1,87 @@
+"""Store uploaded files. They arrive unseen, in short transactions, and appear all at once."""
+
+import hashlib
+import time
+import unicodedata
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from detection.messages import Message, Refusal, _
+from detection.treebank import archives
+from detection.treebank.documents import Document, read_documents
+from detection.treebank.reader import read_forest
+from vtbreview import bulk
+from vtbreview.corpora.models import Corpus, File, FileState, Original, Sentence
+from vtbreview.jobs.running import Run
+
+BATCH = 2000
+GAP_SECONDS = 0.005  # between batches, so that a waiting verdict gets its turn on SQLite
+COLUMNS = ("file", "number", "line", "start", "end", "problem", "text")
+
+
+def import_uploads(run: Run, encoding: str) -> None:
+    corpus = Corpus.objects.get(pk=run.job.subject)
+    run.report(_("Reading the files"), 0)
+    with run.writing():  # what an earlier attempt left
+        File.objects.filter(corpus=corpus, state=FileState.ARRIVING).delete()
+    uploads = run.job.uploads.order_by("id").iterator(chunk_size=20)
+    documents = read_documents((archives.File(upload.name, upload.content) for upload in uploads), encoding)
+    current = {_same_name(file.name): file for file in corpus.files}
+    news = _new_files(corpus, documents, current)
+
+    for start in range(0, len(news), 100):
+        files = [(file, Original.pack(document.content)) for file, document in news[start : start + 100]]
+        with run.writing():
+            File.objects.bulk_create(file for file, _packed in files)
+            Original.objects.bulk_create(Original(file=file, packed=packed) for file, packed in files)
+    rows = list(_rows(news))
+    for start in range(0, len(rows), BATCH):
+        with run.writing():
+            bulk.insert(Sentence, COLUMNS, rows[start : start + BATCH])
+            run.report(_("Storing the sentences"), 0.2 + 0.8 * start / len(rows))
+        time.sleep(GAP_SECONDS)
+
+    with run.writing():
+        corpus.lock()
+        File.objects.filter(corpus=corpus, state=FileState.ARRIVING).update(state=FileState.CURRENT)
+        Corpus.objects.filter(pk=corpus.pk).update(edition=corpus.edition + 1)
+        run.job.uploads.all().delete()
+        counts = {"files": len(news), "sentences": len(rows), "same": len(documents) - len(news)}
+        run.finish(Message(_("Files stored: {files}. New sentences: {sentences}. Files already here: {same}."), counts))
+
+
+def _same_name(name: str) -> str:
+    """Names that Windows or macOS cannot tell apart would overwrite each other in an export."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _new_files(corpus: Corpus, documents: list[Document], current: dict[str, File]) -> list[tuple[File, Document]]:
+    news: dict[str, tuple[File, Document]] = {}
+    digests: dict[str, str] = {}
+    for document in documents:
+        name, digest = _same_name(document.name), hashlib.sha256(document.content).hexdigest()
+        if digests.setdefault(name, digest) != digest:
+            raise Refusal(
+                _("Two different files are named {file}. Rename one, or put it in a folder."), file=document.name
+            )
+        if name not in current or (current[name].digest, current[name].encoding) != (digest, document.encoding):
+            facts = {
+                "encoding": document.encoding,
+                "size": len(document.content),
+                "sentence_count": len(document.places),
+            }
+            news[name] = File(corpus=corpus, name=document.name, digest=digest, **facts), document
+    names = news.keys() | current.keys()
+    if clashes := names & {str(folder) for name in names for folder in PurePosixPath(name).parents}:
+        raise Refusal(_("{file} is the name of both a file and a folder. Rename one."), file=min(clashes))
+    return list(news.values())
+
+
+def _rows(news: list[tuple[File, Document]]) -> Iterator[bulk.Row]:
+    problems = read_forest([text for _file, document in news for text in document.texts]).problems
+    causes = {index: bulk.as_json(problem.message) for index, problem in problems.items()}
+    offset = 0
+    for file, document in news:
+        for number, (start, end, line) in enumerate(document.places):
+            yield file.pk, number, line, start, end, causes.get(offset + number), document.texts[number]
+        offset += len(document.places)

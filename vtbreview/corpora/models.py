@@ -1,0 +1,153 @@
+import zlib
+from functools import cached_property
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from detection.treebank import tagset
+from vtbreview.accounts.models import User
+from vtbreview.jobs.models import Job, JobQuerySet
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = "viewer", _("Viewer")
+    ANNOTATOR = "annotator", _("Annotator")
+    LEAD = "lead", _("Lead")
+
+
+class CorpusQuerySet(models.QuerySet["Corpus"]):
+    def open_to(self, user: User, *, deleted: bool = False) -> "CorpusQuerySet":
+        """The one rule of who may see what: a corpus is for its members, and a deleted one for its leads."""
+        member = Q(members__user=user, deleted=None)
+        if deleted:
+            member = Q(members__user=user, members__role=Role.LEAD, deleted__isnull=False)
+        return self.filter(member).annotate(role=F("members__role"))
+
+
+class Corpus(models.Model):
+    name = models.CharField(max_length=100)  # not unique: a refusal would tell an outsider that it exists
+    labels = models.JSONField(null=True)  # the tag set of the last scan
+    edition = models.PositiveIntegerField(default=0)  # counts the imports that changed its files
+    double_share = models.PositiveSmallIntegerField(default=0)  # the percentage that two people review
+    needs_approval = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+    deleted = models.DateTimeField(null=True)
+
+    objects = CorpusQuerySet.as_manager()
+    role: str  # the asking user's, set by `open_to`
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def lock(self) -> None:
+        """Make other writers to this corpus wait until the transaction ends. SQLite does so by itself."""
+        list(Corpus.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+
+    def allows(self, role: str) -> bool:
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+    @property
+    def role_name(self) -> str:
+        return str(Role(self.role).label)
+
+    @cached_property
+    def tagset(self) -> tagset.Tagset:
+        if self.labels and self.labels["name"] in tagset.NAMES:
+            return tagset.load(self.labels["name"])
+        return tagset.Tagset(**self.labels) if self.labels else tagset.Tagset(tagset.OWN, "", {}, {}, {}, [])
+
+    @property
+    def jobs(self) -> JobQuerySet:
+        return Job.objects.filter(subject=self.pk)
+
+    @property
+    def files(self) -> models.QuerySet["File"]:
+        return File.objects.filter(corpus=self, state=FileState.CURRENT)
+
+    @property
+    def sentences(self) -> models.QuerySet["Sentence"]:
+        return Sentence.objects.filter(file__corpus=self, file__state=FileState.CURRENT)
+
+
+class Member(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "user"], name="one_role_each")]
+
+
+class Stored(models.Model):
+    """Bytes as they were uploaded, compressed."""
+
+    packed = models.BinaryField()
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def pack(content: bytes) -> bytes:
+        return zlib.compress(content, 1)
+
+    @property
+    def content(self) -> bytes:
+        return zlib.decompress(self.packed)
+
+
+class Upload(Stored):
+    """A file or archive that waits for its import."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=1500)
+
+
+class FileState(models.TextChoices):
+    ARRIVING = "arriving"  # nobody sees it until its import has ended
+    CURRENT = "current"
+    REPLACED = "replaced"  # by a newer version
+
+
+class File(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=1500)
+    state = models.CharField(max_length=10, choices=FileState, default=FileState.ARRIVING)
+    encoding = models.CharField(max_length=20, blank=True)  # blank for a file that holds no trees
+    digest = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+    sentence_count = models.PositiveIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "name"], condition=Q(state="current"), name="one_current_file")
+        ]
+
+
+class Original(Stored):
+    """A file's bytes, which never change. They stand apart so that listing files does not read them."""
+
+    file = models.OneToOneField(File, models.CASCADE, primary_key=True, related_name="original")
+
+
+class Sentence(models.Model):
+    file = models.ForeignKey(File, models.CASCADE, related_name="sentences", db_index=False)
+    number = models.PositiveIntegerField()  # within the file, from 0
+    line = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()  # its characters in the uploaded file
+    end = models.PositiveIntegerField()
+    version = models.PositiveIntegerField(db_default=0)  # the number of its revisions
+    problem = models.JSONField(null=True)  # a message: why it cannot be read
+    text = models.TextField()  # as it stands now
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["file", "number"], name="sentence_order"),
+            models.Index(fields=["file"], condition=Q(problem__isnull=False), name="sentence_unreadable"),
+        ]

@@ -1,0 +1,1 @@
+"""Background work: the job table, claiming, progress and the runner."""

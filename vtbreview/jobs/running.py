@@ -1,0 +1,112 @@
+"""Run a job so that it is safe to deliver twice, to cancel, and to kill at any moment."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from celery import Task
+from django.conf import settings
+from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from detection.messages import Message, Refusal, _
+from vtbreview.celery import app
+from vtbreview.jobs.models import Job, JobState
+
+ATTEMPTS = 3
+logger = logging.getLogger(__name__)
+
+
+class Superseded(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+class Run:
+    """One worker's claim on a job. Every write checks that the claim still holds."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def report(self, stage: str, progress: float) -> None:
+        self._update(stage=stage, progress=progress)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with transaction.atomic():
+            self._update()
+            yield
+
+    def finish(self, outcome: Message, state: JobState = JobState.DONE) -> None:
+        """End the job. Call this in the transaction that shows its results, so that both happen or neither."""
+        with self.writing():
+            self._update(state=state, outcome=outcome, progress=1, finished=timezone.now(), claim=None)
+            if state != JobState.DONE:
+                self.job.followers.update(state=JobState.CANCELLED, finished=timezone.now())
+
+    def _update(self, **fields: Any) -> None:
+        if not Job.objects.filter(pk=self.job.pk, claim=self.job.claim).update(heartbeat=timezone.now(), **fields):
+            raise Superseded
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        def beat() -> None:
+            while not stop.wait(min(3, settings.JOB_STALE_SECONDS / 5)):
+                with suppress(Error, Superseded):
+                    self._update()
+                connection.close()
+
+        stop = threading.Event()
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
+
+
+def job_task(kind: str) -> Callable[[Callable[..., None]], Task]:
+    """Make a Celery task that takes a job's id. The work gets a `Run` and the job's arguments, and must finish it."""
+
+    def register(work: Callable[..., None]) -> Task:
+        def task(job_id: int) -> None:
+            if run := _claim(job_id):
+                with run.beating(), suppress(Superseded):
+                    _attempt(run, work)
+
+        return app.task(name=kind)(task)
+
+    return register
+
+
+def _claim(job_id: int) -> Run | None:
+    claim = uuid.uuid4()
+    with suppress(IntegrityError):  # another job of this subject has just started
+        due = Job.objects.filter(pk=job_id).due()
+        if due.update(state=JobState.RUNNING, claim=claim, attempts=F("attempts") + 1, heartbeat=timezone.now()):
+            job = Job.objects.filter(pk=job_id, claim=claim).first()
+            return Run(job) if job else None
+    return None
+
+
+def _attempt(run: Run, work: Callable[..., None]) -> None:
+    job = run.job
+    logger.info("Job %s (%s), attempt %s, has started", job.pk, job.kind, job.attempts)
+    try:
+        if job.attempts > ATTEMPTS:
+            raise Refusal(_("The work was cut short {times}. The server may be out of memory or disk."), times=ATTEMPTS)
+        work(run, **job.arguments)
+        logger.info("Job %s is done", job.pk)
+    except Superseded:
+        logger.info("Job %s was cancelled or taken over", job.pk)
+    except Refusal as refusal:
+        run.finish(refusal.message, JobState.FAILED)
+    except Exception as error:
+        logger.exception("Job %s failed", job.pk)
+        connection.close_if_unusable_or_obsolete()
+        if isinstance(error, OperationalError | InterfaceError) and job.attempts < ATTEMPTS:
+            return  # the database may come back: the job goes stale, and is taken over
+        cause = f"{type(error).__name__}: {error}"[:300]
+        run.finish(Message(_("The work failed: {cause}"), {"cause": cause}), JobState.FAILED)

@@ -1,0 +1,1 @@
+"""Scans, flags, occurrences, verdicts and the queue."""

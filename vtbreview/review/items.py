@@ -1,0 +1,69 @@
+"""All that the triage screen shows of an occurrence, gathered in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from string import Formatter
+from typing import Any
+
+from django.utils.translation import gettext
+
+from detection.messages import Message
+from detection.treebank.forest import Forest
+from detection.treebank.outline import outline
+from detection.treebank.reader import read_forest
+from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Sentence
+from vtbreview.review import verdicts
+from vtbreview.review.models import Occurrence, State
+
+Item = dict[str, Any]
+
+
+def items(ids: Sequence[int], user: User) -> list[Item]:
+    by_id = Occurrence.objects.select_related("flag", "sentence__file").in_bulk(ids)
+    occurrences = [by_id[pk] for pk in ids]
+    examples = Sentence.objects.in_bulk({pk for each in occurrences for pk, _version, _node in each.flag.usual})
+    forest = read_forest([each.sentence.text for each in occurrences] + [each.text for each in examples.values()])
+    example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
+    said = verdicts.standing(ids)
+    sisters: dict[int, list[int]] = defaultdict(list)
+    same_flag = Occurrence.objects.filter(flag__in={each.flag_id for each in occurrences}).exclude(
+        state=State.WITHDRAWN
+    )
+    for flag, pk in same_flag.order_by("id").values_list("flag", "id"):
+        sisters[flag].append(pk)
+
+    def item(i: int, occurrence: Occurrence) -> Item:
+        family = sisters[occurrence.flag_id]
+        mine = [verdict for verdict in said[occurrence.pk] if verdict.author_id == user.pk]
+        usual = [(example_at.get((pk, version)), node) for pk, version, node in occurrence.flag.usual]
+        return {
+            "occurrence": occurrence,
+            "sentence": occurrence.sentence,
+            "tree": outline(forest, i),
+            "path": forest.key_paths(i).get(occurrence.key),
+            "reason": _linked(Message(*occurrence.reason)),
+            "example": family.index(occurrence.pk) + 1 if occurrence.pk in family else 1,
+            "examples": len(family) or 1,
+            "usual": [_example(forest, sentence, node) for sentence, node in usual if sentence is not None],
+            "verdict": mine[0].kind if mine else None,
+            "note": mine[0].note if mine else "",
+        }
+
+    return [item(i, occurrence) for i, occurrence in enumerate(occurrences)]
+
+
+def _example(forest: Forest, sentence: int, node: int) -> dict[str, Any]:
+    return {"tree": outline(forest, sentence), "path": forest.path(int(forest.first[sentence]) + node)}
+
+
+def _linked(reason: Message) -> list[dict[str, str]]:
+    """Cut a reason into pieces of text. A count's piece names the search that finds its trees."""
+    words, pieces = reason.worded(gettext), []
+    for literal, name, _format, _conversion in Formatter().parse(gettext(reason.template)):
+        pieces.append({"text": literal})
+        if name:
+            pieces.append(
+                {"text": words[name], **dict(zip(("kind", "query"), reason.links.get(name, ()), strict=False))}
+            )
+    return [piece for piece in pieces if piece["text"]]

@@ -1,0 +1,109 @@
+"""Run the detectors on a corpus, and bring its flags up to date in one transaction."""
+
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from detection.arrays import Ints
+from detection.detectors.base import Finding, Study
+from detection.detectors.published import METHODS, Scores
+from detection.messages import Message, _
+from detection.scan import Settings, scan
+from detection.treebank.forest import NONE
+from vtbreview import bulk
+from vtbreview.corpora import snapshot
+from vtbreview.corpora.models import Corpus
+from vtbreview.jobs.running import Run
+from vtbreview.review.models import SCORES, Flag, Occurrence, State
+
+IDENTITY = ("sentence", "source", "start", "end", "label", "place")
+DETAILS = ("version", "rank", "score", "reason", *SCORES)
+UNJUDGED = (State.OPEN, State.QUIET, State.WITHDRAWN)
+
+
+class Found(NamedTuple):
+    """A scan's results as rows, made ready before the database is locked."""
+
+    flags: dict[str, tuple[str, str]]  # rule -> detector, usual examples
+    occurrences: dict[tuple[Any, ...], tuple[str, tuple[Any, ...]]]  # IDENTITY -> rule, DETAILS
+
+
+def scan_corpus(run: Run, **options: Any) -> None:
+    corpus, settings = Corpus.objects.get(pk=run.job.subject), Settings(**options)
+    run.report(_("Reading the trees"), 0)
+    taken = snapshot.take(corpus.sentences)
+    run.report(_("Running the detectors"), 0.2)
+    study, findings = scan(taken.forest, settings)
+    run.report(_("Storing the flags"), 0.8)
+    found = _as_rows(taken, study, findings)
+    with run.writing():
+        corpus.lock()
+        _publish(corpus, taken, found)
+        Corpus.objects.filter(pk=corpus.pk).update(labels=asdict(study.tagset))
+        corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=len(findings))
+        outcome = {"found": len(findings), "tagset": study.tagset.name}
+        run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
+
+
+def _as_rows(taken: snapshot.Snapshot, study: Study, findings: list[Finding]) -> Found:
+    forest = taken.forest
+    nodes = np.array([finding.node for finding in findings], np.int64)
+    sentences = forest.sentence[nodes]
+    ids, versions = taken.ids.tolist(), taken.versions.tolist()
+
+    def locate(node: int) -> tuple[int, int, int]:
+        sentence = int(forest.sentence[node])
+        return ids[sentence], versions[sentence], int(node - forest.first[sentence])
+
+    found = Found({}, {})
+    columns = zip(findings, sentences.tolist(), forest.keys(nodes), _published_scores(study, nodes), strict=True)
+    for rank, (finding, sentence, key, scores) in enumerate(columns):
+        flag = finding.flag
+        if flag.rule not in found.flags:
+            found.flags[flag.rule] = flag.detector, bulk.as_json([locate(node) for node in dict.fromkeys(flag.usual)])
+        details = (versions[sentence], rank, finding.score, bulk.as_json(finding.reason), *scores)
+        found.occurrences[ids[sentence], "", *key] = flag.rule, details
+    return found
+
+
+def _published_scores(study: Study, nodes: Ints) -> list[tuple[float | None, ...]]:
+    """Every occurrence keeps the paper's scores, whichever detector found it, for the paper's tables."""
+    columns = []
+    for markov in (0, 1) if len(nodes) else ():
+        classes = study.classes(markov)
+        scores, rule = Scores(classes), classes.of_node[nodes]
+        columns += [np.append(scores[method], 0)[rule].astype(object) for method in METHODS]
+        for column in columns:
+            column[rule == NONE] = None
+    return list(zip(*columns, strict=True))
+
+
+def _publish(corpus: Corpus, taken: snapshot.Snapshot, found: Found) -> None:
+    known = dict(corpus.flags.values_list("rule", "id"))
+    bulk.update(Flag, ("detector", "usual"), [(*facts, known[r]) for r, facts in found.flags.items() if r in known])
+    fresh = ((corpus.pk, rule, *facts) for rule, facts in found.flags.items() if rule not in known)
+    bulk.insert(Flag, ("corpus", "rule", "detector", "usual"), fresh)
+    flags = {rule: (pk, valid) for rule, pk, valid in corpus.flags.values_list("rule", "id", "valid")}
+
+    # A sentence that was corrected during the scan keeps the flags that it has.
+    scanned = dict(zip(taken.ids.tolist(), taken.versions.tolist(), strict=True))
+    edited = corpus.sentences.filter(version__gt=0).values_list("id", "version")
+    moved_on = {pk for pk, version in edited if scanned.get(pk) != version}
+    new = {key: value for key, value in found.occurrences.items() if key[0] not in moved_on}
+
+    updated, dropped = [], []
+    for pk, state, listed, *identity in corpus.occurrences.filter(corrected=False).values_list(
+        "id", "state", "listed", *IDENTITY
+    ):
+        if match := new.pop(tuple(identity), None):
+            flag, valid = flags[match[0]]
+            state = state if state not in UNJUDGED else State.QUIET if valid else State.OPEN
+            updated.append((flag, str(state), True, *match[1], pk))
+        elif listed and identity[0] not in moved_on:
+            dropped.append((str(State.WITHDRAWN if state in UNJUDGED else state), False, pk))
+    bulk.update(Occurrence, ("flag", "state", "listed", *DETAILS), updated)
+    bulk.update(Occurrence, ("state", "listed"), dropped)
+    states = {False: str(State.OPEN), True: str(State.QUIET)}
+    rows = ((corpus.pk, flags[rule][0], states[flags[rule][1]], *key, *details) for key, (rule, details) in new.items())
+    bulk.insert(Occurrence, ("corpus", "flag", "state", *IDENTITY, *DETAILS), rows)

@@ -1,0 +1,33 @@
+"""Template filters."""
+
+import json
+from typing import Any
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext
+
+from detection.messages import Message
+from detection.treebank.tagset import Tagset
+
+register = template.Library()
+register.filter("number", intcomma)
+
+
+@register.filter
+def message(stored: list[Any]) -> str:
+    return Message(*stored).text(gettext)
+
+
+@register.filter
+def to_json(value: Any) -> str:
+    """For an attribute; the template engine escapes the result."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def glossary(tagset: Tagset) -> dict[str, Any]:
+    """A tag set for the browser, with its meanings in the reader's language."""
+    kinds = ("phrases", "words", "functions", "word_suffixes", "phrase_suffixes")
+    meanings = {kind: {name: text and gettext(text) for name, text in getattr(tagset, kind).items()} for kind in kinds}
+    return meanings | {"head_mark": tagset.head_mark, "empty_tag": tagset.empty_tag, "empties": tagset.empties}
