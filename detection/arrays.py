@@ -41,3 +41,9 @@ def group(keys: Ints) -> tuple[Ints, Ints]:
     number = np.empty(len(keys), np.int32)
     number[order] = np.cumsum(begins, dtype=np.int32) - 1
     return number, np.minimum.reduceat(order, np.flatnonzero(begins)) if len(keys) else order
+
+
+def places_in_runs(lengths: Ints) -> Ints:
+    """Count from 0 within each run: lengths 2, 3 give 0, 1, 0, 1, 2."""
+    ends = np.cumsum(lengths, dtype=np.int32)
+    return np.arange(ends[-1] if len(ends) else 0, dtype=np.int32) - np.repeat(ends - lengths.astype(np.int32), lengths)

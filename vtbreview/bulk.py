@@ -26,9 +26,8 @@ def insert(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> Non
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(
-                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})", rows
-            )  # type: ignore[arg-type]
+            marks = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", list(rows))
 
 
 def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:

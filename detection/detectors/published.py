@@ -1,32 +1,30 @@
 """The detectors of Nguyen, Nguyen, Dang and Nguyen, after Dickinson (2008). A low score is suspicious."""
 
 from functools import cached_property, partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from detection.arrays import Floats, Ints, Mask, group, intern, mix
+from detection.arrays import Floats, Ints, Mask, group, intern, mix, places_in_runs
 from detection.detectors.base import Detector, Finding, Flag, Study
 from detection.messages import Message, _
 from detection.treebank.forest import NONE
-from detection.treebank.rules import Classes, Rule
+from detection.treebank.rules import EDGE, Classes
 
 METHODS = ("ec", "wds", "bgs")
 TIGHT = {"ec": 1, "wds": 5, "bgs": 1}  # the limits of the Markovized sets
 WIDE = {"ec": 2, "wds": 10, "bgs": 2}  # the plain sets go up to these too
-EDGE = ""  # the start or the end of a rule's daughters
 
 SIMILAR = _("{rule} occurs {times}{under}, while the similar {usual} occurs {usual_times}.")
 ALONE = _("{rule} occurs {times}{under}, among {total} {mother} phrases, and no similar rule is commoner.")
 ELSEWHERE = _("{rule} occurs {times}{under}, but {usual_times} under {usual}.")
-BEGINS = _("{mother} begins with {right} only {times} in its {total} occurrences{under}.")
-ENDS = _("{mother} ends with {left} only {times} in its {total} occurrences{under}.")
-ADJOINS = _("{mother} has {left} straight before {right} only {times} in its {total} occurrences{under}.")
+BEGINS = _("{mother} begins with {right} only {times}{under}, out of {total}.")
+ENDS = _("{mother} ends with {left} only {times}{under}, out of {total}.")
+ADJOINS = _("{mother} has {left} straight before {right} only {times}{under}, out of {total}.")
 
 
 class Bigrams(NamedTuple):
-    count: Ints  # rule -> how often its rarest pair of neighbours occurs under that mother
+    seen: Ints  # rule -> how often its rarest pair of neighbours occurs under that mother
     place: Ints  # rule -> the number of daughters before that pair's second half
 
 
@@ -34,16 +32,15 @@ class Scores:
     """EC, WDS and BGS of every class, worked out on the daughters of all classes laid end to end."""
 
     def __init__(self, classes: Classes) -> None:
-        self.rules, self.count = classes.rules, classes.count
-        self.mothers, self.mother = intern(rule.mother for rule in self.rules)
-        self._daughter = intern(chain([EDGE], *(rule.daughters + (EDGE,) for rule in self.rules)))[1]
-        lengths = np.array([len(rule.daughters) + 1 for rule in self.rules], np.int64)
-        self._begin = np.cumsum(lengths) - lengths
-        self._rule = np.repeat(np.arange(len(lengths)), lengths)
-        self._place = np.arange(len(self._rule)) - self._begin[self._rule]
+        self.classes, self.count, self.mother = classes, classes.count, classes.mother
+        self._daughter = np.append(EDGE, classes.daughters)
+        self._lengths = np.diff(np.flatnonzero(self._daughter == EDGE))
+        self._begin = np.cumsum(self._lengths) - self._lengths
+        self._rule = np.repeat(np.arange(len(self.count)), self._lengths)
+        self._place = places_in_runs(self._lengths)
 
     def __getitem__(self, method: str) -> Floats:
-        return self.count if method == "ec" else self.wds if method == "wds" else self.bigrams.count
+        return self.count if method == "ec" else self.wds if method == "wds" else self.bigrams.seen
 
     def _per_rule(self, reduce: np.ufunc, values: Ints) -> Ints:
         return reduce.reduceat(values, self._begin) if len(values) else values
@@ -54,9 +51,9 @@ class Scores:
         daughter = self._daughter[1:]
         here, shifted = mix(self._place, daughter), mix(self._place - 1, daughter)
         before, through = np.cumsum(here) - here, np.cumsum(shifted)
-        last = (self._begin + np.bincount(self._rule, minlength=len(self.rules)) - 1)[self._rule]
+        last = (self._begin + self._lengths - 1)[self._rule]
         less_one = before - before[self._begin][self._rule] + through[last] - through
-        real = daughter > 0
+        real = daughter != EDGE
         whole, rule = mix(self.mother, self._per_rule(np.add, here)), self._rule[real]
         number = group(np.concatenate([whole, mix(self.mother[rule], less_one[real])]))[0]
         return number[: len(whole)], rule, number[len(whole) :]
@@ -87,19 +84,30 @@ class Scores:
     @cached_property
     def elsewhere(self) -> Ints:
         """Rule -> its commonest form under any parent."""
-        plain = intern((rule.mother.partition("^")[0], rule.daughters) for rule in self.rules)[1]
+        plain = group(mix(self._bare, self._per_rule(np.add, mix(self._place, self._daughter[1:]))))[0]
         return self._commonest(np.arange(len(plain)), plain)
+
+    @cached_property
+    def typical(self) -> Ints:
+        """Mother -> the commonest rule of its category under any parent."""
+        typical = np.zeros(len(self.classes.mothers), np.int64)
+        typical[self.mother] = self._commonest(np.arange(len(self.count)), self._bare)
+        return typical
+
+    @cached_property
+    def _bare(self) -> Ints:
+        return intern(mother.partition("^")[0] for mother in self.classes.mothers)[1][self.mother]
 
     def _commonest(self, rule: Ints, family: Ints) -> Ints:
         """Given memberships of rules in families, find each rule's commonest relative."""
-        of_family, of_rule = np.zeros(len(family), np.int64), np.zeros(len(self.rules), np.int64)
+        of_family, of_rule = np.zeros(len(family), np.int64), np.zeros(len(self.count), np.int64)
         np.maximum.at(of_family, family, self.count[rule] << 32 | rule)
         np.maximum.at(of_rule, rule, of_family[family])
         return of_rule & 0xFFFFFFFF
 
     def combined(self, markovized: bool) -> Mask:
         limits = TIGHT if markovized else WIDE
-        return np.any([self[method] <= limit for method, limit in limits.items()], axis=0)  # type: ignore[no-any-return]
+        return np.any([self[method] <= limit for method, limit in limits.items()], axis=0)
 
 
 def find(method: str, study: Study) -> list[Finding]:
@@ -113,7 +121,7 @@ def find(method: str, study: Study) -> list[Finding]:
         flagged = scores.combined(study.markov > 0)
     nodes = np.flatnonzero(np.append(flagged, False)[classes.of_node])
     rule = classes.of_node[nodes]
-    order = np.lexsort((nodes, mix(rule), score[rule]))  # ties say nothing, so file order must not break them
+    order = np.lexsort((mix(rule), score[rule]))  # ties say nothing, so file order must not break them
     described = _describe(method, scores, np.flatnonzero(flagged), _examples(classes))
     rounded = score.round(2).tolist()
     ranked = zip(nodes[order].tolist(), rule[order].tolist(), strict=True)
@@ -123,7 +131,7 @@ def find(method: str, study: Study) -> list[Finding]:
 def _examples(classes: Classes) -> list[tuple[int, ...]]:
     """Return the first and the last occurrence of each class."""
     nodes = np.flatnonzero(classes.of_node != NONE)
-    first, last = np.zeros((2, len(classes.rules)), np.int64)
+    first, last = np.zeros((2, len(classes.count)), np.int64)
     first[classes.of_node[nodes[::-1]]] = nodes[::-1]
     last[classes.of_node[nodes]] = nodes
     return list(zip(first.tolist(), last.tolist(), strict=True))
@@ -132,34 +140,37 @@ def _examples(classes: Classes) -> list[tuple[int, ...]]:
 def _describe(
     method: str, scores: Scores, flagged: Ints, examples: list[tuple[int, ...]]
 ) -> dict[int, tuple[Flag, Message]]:
-    rules, count = scores.rules, scores.count.tolist()
-    total = np.bincount(scores.mother, scores.count).astype(int)[scores.mother]
-    columns = (np.arange(len(rules)), scores.similar, scores.elsewhere, total, *scores.bigrams)
+    classes, count = scores.classes, scores.count.tolist()
+    names, sides, mother_of = classes.names, classes.sides, classes.mother.tolist()
+    lineages = [mother.partition("^")[::2] for mother in classes.mothers]
+    total = np.bincount(scores.mother, scores.count).astype(int).tolist()
+    columns = (np.arange(len(count)), scores.similar, scores.elsewhere, *scores.bigrams)
+    typical = scores.typical.tolist()
     described = {}
-    for i, similar, elsewhere, among, pairs, place in zip(*(c[flagged].tolist() for c in columns), strict=True):
-        rule, usual = rules[i], similar
-        name = str(rule)
-        mother, _caret, under = rule.mother.partition("^")
-        values: dict[str, str | float] = {"rule": mother + name[len(rule.mother) :], "times": count[i], "under": under}
-        links = {"times": ("rule", name)}
-        if method != "bgs" and count[elsewhere] > max(count[i], count[similar] / 4):
+    for i, usual, elsewhere, pairs, place in zip(*(column[flagged].tolist() for column in columns), strict=True):
+        mother, under = lineages[mother_of[i]]
+        values: dict[str, str | float] = {"rule": f"{mother} → {sides[i]}", "times": count[i], "under": under}
+        links = {"times": ("rule", names[i])}
+        if method != "bgs" and count[elsewhere] > max(count[i], count[usual] / 4):
             template, usual = ELSEWHERE, elsewhere
-            values["usual"] = rules[usual].mother.partition("^")[2]
-        elif method != "bgs" and count[similar] > count[i]:
+            values["usual"] = lineages[mother_of[usual]][1]
+        elif method != "bgs" and count[usual] > count[i]:
             template = SIMILAR
-            values["usual"] = str(Rule(mother, rules[usual].daughters))
+            values["usual"] = f"{mother} → {sides[usual]}"
         else:
-            template = ALONE
-            values |= {"mother": mother, "total": among}
-            links["total"] = ("rule", f"{rule.mother} → …")
-            if rule.daughters and (method == "bgs" or (method == "published" and pairs <= WIDE["bgs"])):
-                left, right = (EDGE, *rule.daughters, EDGE)[place : place + 2]
+            template, lineage = ALONE, classes.mothers[mother_of[i]]
+            values |= {"mother": mother, "total": total[mother_of[i]]}
+            links["total"] = ("rule", f"{lineage} → …")
+            if sides[i] != "∅" and (method == "bgs" or (method == "published" and pairs <= WIDE["bgs"])):
+                left, right = ("", *sides[i].split(), "")[place : place + 2]
                 template = ADJOINS if left and right else ENDS if left else BEGINS
                 values |= {"left": left, "right": right, "times": pairs}
-                links["times"] = ("rule", f"{rule.mother} → {left and '… ' + left} {right and right + ' …'}")
+                links["times"] = ("rule", f"{lineage} → {left and '… ' + left} {right and right + ' …'}")
         if "usual" in values:
-            values["usual_times"], links["usual_times"] = count[usual], ("rule", str(rules[usual]))
-        flag = Flag(method, name, examples[usual] if count[usual] > count[i] else ())
+            values["usual_times"], links["usual_times"] = count[usual], ("rule", names[usual])
+        if count[usual] <= count[i]:
+            usual = typical[mother_of[i]]
+        flag = Flag(method, names[i], examples[usual] if count[usual] > count[i] else ())
         described[i] = flag, Message(template, values, links)
     return described
 

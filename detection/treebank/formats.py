@@ -35,7 +35,8 @@ def _brackets(forest: Forest, sentence: int, *, penn: bool) -> str:
     depths = forest.depth[nodes].tolist()
     rows = list(zip(forest.label[nodes].tolist(), forest.word[nodes].tolist(), depths, [*depths[1:], 0], strict=True))
     bare = not penn and depths.count(1) == 1
-    parts, columns = [], [0]  # columns[d]: where the nodes at depth d begin
+    parts: list[str] = []
+    columns = [0]  # columns[d]: where the nodes at depth d begin
     previous_word = True
     for label, word, depth, following in rows[bare:]:
         text = f"({forest.labels[label]} "

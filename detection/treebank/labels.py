@@ -7,8 +7,8 @@ from typing import NamedTuple
 WRAPPER = re.compile(r"\(\s*+(?:ROOT|TOP)?\s*+\(")
 INDEX = re.compile(r"(?<=[^-=])(?:[-=]\d+)+$")
 TONES = "\u0300\u0301\u0303\u0309\u0323"
-EARLY_TONE = re.compile(f"(o)([{TONES}])([ae])|(u)([{TONES}])(y)")
-RESPELL = str.maketrans({"_": " ", "ð": "đ"})
+EARLY_TONE = re.compile(f"(o)([{TONES}])([ae])|(u)([{TONES}])(y)", re.IGNORECASE)
+RESPELL = str.maketrans({"_": " ", "\u00d0": "Đ", "ð": "đ"})
 
 
 class Label(NamedTuple):
@@ -16,7 +16,7 @@ class Label(NamedTuple):
 
     category: str
     functions: tuple[str, ...] = ()
-    index: str = ""
+    coindex: str = ""
 
     @classmethod
     def parse(cls, label: str) -> "Label":
@@ -25,7 +25,7 @@ class Label(NamedTuple):
         return cls(head, tuple(re.split("[-=]", bare[len(head) :])[1:]), label[len(bare) :])
 
     def __str__(self) -> str:
-        return "-".join((self.category, *self.functions)) + self.index
+        return "-".join((self.category, *self.functions)) + self.coindex
 
 
 def category(label: str) -> str:
@@ -43,10 +43,15 @@ def is_empty(tag: str, word: str) -> bool:
     return tag == "-NONE-" or (word == "0" and (tag == "C" or tag.startswith("W")))
 
 
-def fold(word: str) -> str:
-    """Return one spelling for all of a word's: either case, `hòa` or `hoà`, space or underscore."""
-    word = " ".join(word.lower().translate(RESPELL).split()) or word
+def respelled(word: str) -> str:
+    """Return one spelling for all of a word's: composed or not, `hòa` or `hoà`, space or underscore."""
+    word = " ".join(word.translate(RESPELL).split()) or word
     if word.isascii():
         return word
     word = EARLY_TONE.sub(r"\1\4\3\6\2\5", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", word)
+
+
+def fold(word: str) -> str:
+    """Like `respelled`, and blind to case."""
+    return word if word.isascii() and word.isalpha() and word.islower() else respelled(word).lower()

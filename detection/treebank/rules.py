@@ -1,36 +1,45 @@
 """Rules and their equivalence classes (Dickinson 2008; Nguyen, Nguyen, Dang and Nguyen)."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from detection.arrays import Ints, group, intern, mix
+from detection.arrays import Ints, group, intern, mix, places_in_runs
 from detection.treebank.forest import NONE, Forest
 from detection.treebank.tagset import Tagset
 
-
-class Rule(NamedTuple):
-    mother: str  # with its ancestors where Markovized: `NP^PP`
-    daughters: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{self.mother} → {' '.join(self.daughters) or '∅'}"
+EDGE = 0  # among daughters: the end of one rule, and the start of the next
 
 
 @dataclass(frozen=True)
 class Classes:
     """The equivalence classes of a corpus's rules."""
 
-    rules: list[Rule]
+    mothers: list[str]  # with their ancestors where Markovized: `NP^PP`
+    mother: Ints  # class -> place in `mothers`
+    categories: list[str]
+    daughters: Ints  # places in `categories`: each class's daughters and an EDGE, class after class
     count: Ints
-    of_node: Ints  # node -> place in `rules`, or NONE for a word or a wrapper
+    of_node: Ints  # node -> class, or NONE for a word or a wrapper
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """Each class's daughters as text."""
+        spelled = np.array(["\n", *(f"{name} " for name in self.categories[1:])], object)[self.daughters]
+        return [side[:-1] or "∅" for side in "".join(spelled.tolist()).split("\n")[:-1]]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each class as text: `PP^VP → E NP`."""
+        return [f"{self.mothers[m]} → {side}" for m, side in zip(self.mother.tolist(), self.sides, strict=True)]
 
 
 def reduced_category(forest: Forest, tagset: Tagset) -> tuple[list[str], Ints]:
     """Return what each node counts as among daughters: its merged category, or NONE if it is ignored."""
     merged = {tag: head for head, tags in tagset.merged.items() for tag in tags}
-    names, of_category = intern(merged.get(name, name) for name in forest.categories)
+    names, of_category = intern(["", *(merged.get(name, name) for name in forest.categories)])
+    of_category = of_category[1:]
     of_category[[name in tagset.ignored or not name[:1].isalpha() for name in forest.categories]] = NONE
     reduced = of_category[forest.category]
     reduced[forest.is_metadata | (forest.depth == 0)] = NONE
@@ -46,14 +55,13 @@ def rule_classes(forest: Forest, tagset: Tagset, markov: int) -> Classes:
     fresh[1:] = (kind[1:] != kind[:-1]) | (mother[1:] != mother[:-1])
     kind, mother = kind[fresh], mother[fresh]
 
-    begins = np.flatnonzero(np.diff(mother, prepend=NONE))
+    # Each mother's daughters are a run. One more run, at the end, is that of no daughters.
+    begins = np.flatnonzero(np.diff(mother, prepend=NONE, append=NONE - 1))
     lengths = np.diff(begins, append=len(kind))
-    place = np.arange(len(kind)) - np.repeat(begins, lengths)
-    run = np.full(len(forest), len(begins), np.int32)  # the extra run is that of no daughters
-    run[mother[begins]] = np.arange(len(begins))
-    begins = np.append(begins, len(kind))
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mix(place * len(names) + kind))])[begins]
-    shapes, lengths = np.append(np.diff(sums), np.zeros(1, np.uint64)), np.append(lengths, 0)
+    run = np.full(len(forest), len(begins) - 1, np.int32)
+    run[mother[begins[:-1]]] = np.arange(len(begins) - 1)
+    hashes = mix(1, np.arange(lengths.max()))[places_in_runs(lengths)] * mix(2, np.arange(len(names)))[kind]
+    shapes = np.add.reduceat(np.append(hashes, np.zeros(1, np.uint64)), begins)
 
     phrases = np.flatnonzero(forest.is_phrase & (forest.depth > 0) & ~forest.is_metadata)
     line, ancestor = [forest.category[phrases]], phrases
@@ -61,15 +69,14 @@ def rule_classes(forest: Forest, tagset: Tagset, markov: int) -> Classes:
         ancestor = np.where(ancestor == NONE, NONE, forest.mother[ancestor])
         line.append(np.where(ancestor == NONE, NONE, forest.category[ancestor]))
     number, example = group(mix(shapes[run[phrases]], *line))
-
-    runs, spelled = run[phrases[example]], np.array(names, object)[kind]
-    lineages = zip(*(column[example].tolist() for column in line), strict=True)
-    distinct, lineage = intern(lineages)
-    mothers = ["^".join(forest.categories[c] for c in each if c != NONE) for each in distinct]
-    rules = [
-        Rule(mothers[m], tuple(spelled[begin : begin + length]))
-        for m, begin, length in zip(lineage.tolist(), begins[runs].tolist(), lengths[runs].tolist(), strict=True)
-    ]
     of_node = np.full(len(forest), NONE, np.int32)
     of_node[phrases] = number
-    return Classes(rules, np.bincount(number, minlength=len(rules)), of_node)
+
+    lineage, distinct = group(mix(*(column[example] for column in line)))
+    lineages = zip(*(column[example[distinct]].tolist() for column in line), strict=True)
+    mothers = ["^".join(forest.categories[c] for c in each if c != NONE) for each in lineages]
+    runs = run[phrases[example]]
+    size = lengths[runs] + 1
+    spelled = np.append(kind, EDGE)[np.repeat(begins[runs], size) + places_in_runs(size)]
+    spelled[np.cumsum(size) - 1] = EDGE
+    return Classes(mothers, lineage, names, spelled, np.bincount(number, minlength=len(runs)), of_node)

@@ -20,20 +20,23 @@ Place = tuple[int, int, int]  # start, end, and the line where the sentence or i
 FRAME = re.compile(r"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?![ \t]*+\))")
 COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
 BANNER = re.compile(r"\n(?:#|\*x\*|<(?!/?[sS][ \t>])[^<>()\n]*+>(?=[ \t]*+\n))[^\n]*")
+INK = re.compile(r"\S")
 INDENT = re.compile(r"\n([ \t]*+)\(")
 OPENER = re.compile(r"\(\s*+([^\s()]*+)\s*+(\(?)")
 BRACKET = re.compile(r"\(|\)\s*")
 TREE_PART = re.compile(r"\)\s*+\)|\([^()]*+\(|\([A-Z]\S*+ [^()]*+\)\s*+\(")
-LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n"} | dict.fromkeys("\ufeff\xa0\u200b\x1a\f", " ")
+LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n"} | dict.fromkeys(
+    "\ufeff\xa0\u2003\u200b\u202f\u3000\x1a\f", " "
+)
 
 
 def find_sentences(text: str) -> list[Place]:
-    view = "\n" + text + "\n"  # every change to the view keeps its length
-    for old, new in LOOKALIKES.items():
-        if old[-1] in view and old[0] in view:
-            view = view.replace(old, new)
-    codes = np.frombuffer(view.encode("ascii", "replace"), np.uint8)
-    line_ends = np.flatnonzero(codes == ord("\n"))
+    for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
+        if old[-1] in text and old[0] in text:
+            text = text.replace(old, new)
+    narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
+    view, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
+    del narrow
     view = BANNER.sub(_blank, COMMENT.sub(_blank_comment, view))
 
     found: list[tuple[int, int, int]] = []
@@ -72,11 +75,10 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
     first_tree = INDENT.search(view)
     title = view[: first_tree.start()] if first_tree else view
     skip = len(title) if at_top and not TREE_PART.search(title) and title.count("(") == title.count(")") else 0
-    first = _trim(view, skip, len(view))
-    if first[0] == first[1]:
+    if not (first := INK.search(view, skip)):
         return
     line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])")
-    starts = [first[0], *(match.end() for match in line.finditer(view, first[0]))]
+    starts = [first.start(), *map(re.Match.end, line.finditer(view, first.start()))]
     if len(starts) > limits.SENTENCES * 10:
         raise Refusal(_("There are more than {limit} sentences."), limit=limits.SENTENCES)
     blocks = list(pairwise([*starts, len(view)]))
@@ -94,7 +96,7 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
 
 def _brackets(view: str, starts: list[int]) -> tuple[list[int], list[int]]:
     """For each block, count the brackets that it leaves open, and find where its first bracket closes."""
-    codes = np.frombuffer(view.encode("ascii", "replace"), np.uint8)
+    codes = np.frombuffer(view.encode(), np.uint8)
     at = np.flatnonzero((codes | 1) == ord(")"))
     depth = np.zeros(len(at) + 1, np.int32)
     np.cumsum(1 - 2 * (codes[at] & 1).view(np.int8), out=depth[1:])

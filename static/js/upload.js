@@ -67,7 +67,9 @@ form.addEventListener("submit", async (event) => {
 });
 
 drop.querySelector("button").addEventListener("click", () => picker.click());
-picker.addEventListener("change", () => choose([...picker.files].map((file) => [file.name, file])));
+const pick = () => choose([...picker.files].map((file) => [file.name, file]));
+picker.addEventListener("change", pick);
+pick();
 document.addEventListener("dragleave", () => drop.classList.remove("over"));
 document.addEventListener("dragover", (event) => {
   event.preventDefault();

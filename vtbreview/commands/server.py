@@ -23,7 +23,7 @@ def serve(host: str, port: int) -> None:
 
     from vtbreview.accounts.services import first_lead, welcome_path
 
-    options = {"threads": 8, "max_request_body_size": settings.UPLOAD_BYTES + 1024**2}
+    options: dict[str, object] = {"threads": 8, "max_request_body_size": settings.UPLOAD_BYTES + 1024**2}
     if settings.PUBLIC_URL.startswith("https:"):
         options |= {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
     try:

@@ -42,7 +42,7 @@ def scan_corpus(run: Run, **options: Any) -> None:
         _publish(corpus, taken, found)
         Corpus.objects.filter(pk=corpus.pk).update(labels=asdict(study.tagset))
         corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=len(findings))
-        outcome = {"found": len(findings), "tagset": study.tagset.name}
+        outcome: dict[str, str | float] = {"found": len(findings), "tagset": study.tagset.name}
         run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
 
 

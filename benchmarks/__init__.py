@@ -1,0 +1,1 @@
+"""Timings and quality figures, each a ratio from one run."""

@@ -1,0 +1,79 @@
+import os
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from django.core.cache import cache
+from django.db import connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis
+from playwright.sync_api import sync_playwright
+
+from tests.helpers import Person, run_jobs
+from tests.samples import TOO_LOW
+
+hypothesis.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+hypothesis.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the real corpora are not in ../shared")
+    return folder
+
+
+@pytest.fixture
+def lead(transactional_db):
+    cache.clear()
+    return Person("lead")
+
+
+@pytest.fixture
+def corpus(lead):
+    """A scanned corpus with one phrase attached too low, twice. Requests by `lead` go to it."""
+    return lead.new_corpus({"a.prd": TOO_LOW}, detector="published")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def site(browser, live_server, lead):
+    """Give a function that signs a person in on a new page. Jobs run meanwhile, and a script error fails the test."""
+    stop, errors, contexts = threading.Event(), [], []
+
+    def work():
+        while not stop.wait(0.1):
+            run_jobs()
+        connection.close()
+
+    def visit(name=None):
+        contexts.append(browser.new_context(base_url=live_server.url, viewport={"width": 1366, "height": 768}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+        if name:
+            page.goto("/")
+            page.fill("[name=username]", name)
+            page.fill("[name=password]", Person.PASSWORD)
+            page.keyboard.press("Enter")
+            page.wait_for_url("/")
+        return page
+
+    runner = threading.Thread(target=work)
+    runner.start()
+    yield visit
+    for context in contexts:
+        context.close()
+    stop.set()
+    runner.join()
+    assert not errors

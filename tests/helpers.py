@@ -1,0 +1,117 @@
+import io
+import os
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from rest_framework.test import APIClient
+
+from detection.treebank.archives import File
+from detection.treebank.documents import read_documents
+from detection.treebank.reader import read_forest
+from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Corpus
+from vtbreview.jobs.models import Job
+from vtbreview.jobs.runner import run_here
+
+COMMAND = [sys.executable, "-m", "vtbreview"]
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def read(content, name="a.prd", encoding="utf-8"):
+    documents = read_documents([File(name, as_bytes(content))], encoding)
+    return read_forest([text for document in documents for text in document.texts])
+
+
+def run_jobs():
+    while job := Job.objects.due().first():
+        run_here(job)
+
+
+def unzip(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def environment(**more):
+    return os.environ | {"DJANGO_SETTINGS_MODULE": "vtbreview.settings", "DATABASE_URL": ""} | more
+
+
+def command(*words, data="", **more):
+    variables = environment(VTBREVIEW_DATA_DIR=str(data), **more) if data else environment(**more)
+    return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, encoding="utf-8", env=variables)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.time() + seconds
+    while not (result := condition()):
+        assert time.time() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return result
+
+
+class Person:
+    """Somebody signed in, who calls the API below their corpus."""
+
+    PASSWORD = "cây đa bến nước"
+
+    def __init__(self, name, corpus=None, role=None):
+        self.user = User.objects.create_user(name, password=self.PASSWORD)
+        self.client = APIClient()
+        self.client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+        self.corpus = corpus
+        if role:
+            corpus.members.create(user=self.user, role=role)
+
+    def call(self, method, path, data=None, status=None, form="json"):
+        url = path if path.startswith("/") else f"/api/corpora/{self.corpus.pk}/{path}"
+        response = getattr(self.client, method)(url, data, format=form)
+        content = b"".join(response.streaming_content) if response.streaming else response.content
+        assert response.status_code == status if status else response.status_code < 300, content[:500]
+        return response.json() if response.get("Content-Type") == "application/json" else content
+
+    def get(self, path, status=None, **query):
+        return self.call("get", path, query, status)
+
+    def post(self, path, status=None, **data):
+        return self.call("post", path, data, status)
+
+    def upload(self, files, **options):
+        uploads = [SimpleUploadedFile("file", as_bytes(content)) for content in files.values()]
+        jobs = self.call("post", "uploads/", {"files": uploads, "paths": list(files), **options}, form="multipart")
+        run_jobs()
+        return [self.get(f"jobs/{job['id']}/") for job in jobs]
+
+    def new_corpus(self, files, name="Báo Tuổi Trẻ", **options):
+        self.corpus = Corpus.objects.get(pk=self.post("/api/corpora/", name=name)["id"])
+        jobs = self.upload(files, **{"detector": "published"} | options)
+        assert [job["state"] for job in jobs] == ["done", "done"], jobs
+        return self.corpus
+
+    def scan(self, **options):
+        self.post("scans/", **{"detector": "published"} | options)
+        run_jobs()
+
+    def occurrences(self, **filters):
+        return self.get("occurrences/", page_size=1000, **filters)["results"]
+
+    def judge(self, occurrence, kind, **more):
+        return self.post("verdicts/", occurrence=occurrence["id"], kind=kind, **more)["batch"]
+
+    def state(self, occurrence):
+        return self.get(f"occurrences/{occurrence['id']}/")["occurrence"]["state"]
+
+    def export(self, **options):
+        return unzip(self.get("export/", **options))

@@ -1,0 +1,66 @@
+import tarfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.helpers import unzip
+
+
+def test_upload_judge_reload_and_download(site, shared):
+    page, archive = site("lead"), shared / "corpora/native/ud-vtb.tar.gz"
+    page.set_input_files("[type=file]", archive)
+    page.click("text=Upload and scan")
+    page.click("text=Review the flags", timeout=90_000)
+    page.wait_for_selector("#canvas .flagged")
+    for key in "tfuz":
+        page.keyboard.press(key)
+    page.keyboard.press("n")
+    page.keyboard.type("từ này thuộc về VP\n")
+    page.keyboard.press("t")
+    expect(page.locator("#queue i").first).to_have_text("✗")
+    expect(page.locator("#queue i", has_text="…")).to_have_count(0)
+    page.reload()
+    expect(page.locator("#queue :is(.error, .false_alarm, .unsure) i")).to_have_text(["✗", "✓", "✗"])
+    page.keyboard.press("k")
+    expect(page.locator("#note")).to_have_value("từ này thuộc về VP")
+
+    page.click("text=Overview")
+    with page.expect_download() as download:
+        page.click("text=Corpus (.zip)")
+    with tarfile.open(archive) as original:
+        members = {member.name: original.extractfile(member).read() for member in original if member.isfile()}
+    assert unzip(Path(download.value.path()).read_bytes()) == members
+
+
+def test_a_lost_connection_loses_no_verdict(site, lead, corpus):
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.wait_for_selector("#canvas .flagged")
+    first = page.inner_text("#rule")
+    page.context.set_offline(True)
+    page.keyboard.press("f")
+    expect(page.locator("#rule")).not_to_have_text(first)  # the next item needs no request
+    expect(page.locator("#trouble")).to_contain_text("The connection is lost. Decisions not saved yet: 1.")
+    expect(page.locator("#queue i").first).to_have_text("…")
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    expect(page.locator("#queue i").first).to_have_text("✓")
+    assert len(lead.occurrences(state="false_alarm")) == 1
+
+
+def test_keys_work_through_a_vietnamese_input_method(site, lead, corpus):
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.wait_for_selector("#canvas .flagged")
+    page.dispatch_event("body", "keydown", {"key": "Process", "code": "KeyU"})
+    page.dispatch_event("body", "keydown", {"key": "ù", "code": ""})  # Telex's answer to U, then F
+    expect(page.locator("#queue :is(.unsure, .false_alarm) i")).to_have_text(["?", "✓"])
+
+
+def test_the_demo_loads_with_one_click(site):
+    page = site("lead")
+    page.click("text=Load the demo")
+    expect(page.locator("h1")).to_contain_text("model-written")
+    page.click("text=Review the flags")
+    expect(page.locator("#reason")).to_contain_text("once")
