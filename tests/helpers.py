@@ -1,9 +1,4 @@
 import io
-import os
-import socket
-import subprocess
-import sys
-import time
 import zipfile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,16 +7,11 @@ from rest_framework.test import APIClient
 from detection.treebank.archives import File
 from detection.treebank.documents import read_documents
 from detection.treebank.reader import read_forest
+from tests.processes import as_bytes
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job
 from vtbreview.jobs.runner import run_here
-
-COMMAND = [sys.executable, "-m", "vtbreview"]
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
 
 
 def read(content, name="a.prd", encoding="utf-8"):
@@ -37,29 +27,6 @@ def run_jobs():
 def unzip(content):
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
-
-
-def environment(**more):
-    return os.environ | {"DJANGO_SETTINGS_MODULE": "vtbreview.settings", "DATABASE_URL": ""} | more
-
-
-def command(*words, data="", **more):
-    variables = environment(VTBREVIEW_DATA_DIR=str(data), **more) if data else environment(**more)
-    return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, encoding="utf-8", env=variables)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.time() + seconds
-    while not (result := condition()):
-        assert time.time() < deadline, "waited in vain"
-        time.sleep(0.03)
-    return result
 
 
 class Person:

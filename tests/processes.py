@@ -2,16 +2,44 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import requests
 
-from tests.helpers import COMMAND, as_bytes, environment, free_port, wait_for
-
+COMMAND = [sys.executable, "-m", "vtbreview"]
 WORKER = [sys.executable, "-m", "celery", "-A", "vtbreview", "worker", "--concurrency=1"]
 WORKER += ["--without-mingle", "--without-gossip"]
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def environment(**more):
+    return os.environ | {"DJANGO_SETTINGS_MODULE": "vtbreview.settings", "DATABASE_URL": ""} | more
+
+
+def command(*words, data="", **more):
+    variables = environment(VTBREVIEW_DATA_DIR=str(data), **more) if data else environment(**more)
+    return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, encoding="utf-8", env=variables)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.time() + seconds
+    while not (result := condition()):
+        assert time.time() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return result
 
 
 class Deployment:

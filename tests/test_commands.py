@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from tests.helpers import command
+from tests.processes import command
 from tests.samples import TOO_LOW
 
 

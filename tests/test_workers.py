@@ -1,7 +1,6 @@
 from contextlib import closing
 
-from tests.helpers import wait_for
-from tests.processes import Deployment
+from tests.processes import Deployment, wait_for
 from tests.samples import TOO_LOW
 
 

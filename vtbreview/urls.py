@@ -10,6 +10,7 @@ from vtbreview.accounts import views as accounts
 from vtbreview.corpora import api as corpora_api
 from vtbreview.corpora import views as corpora
 from vtbreview.review import api as review_api
+from vtbreview.review import api_corrections, views_search
 from vtbreview.review import views as review
 from vtbreview.web.health import healthz
 
@@ -21,7 +22,11 @@ for name, viewset in {
     "uploads": review_api.UploadViewSet,
     "jobs": corpora_api.JobViewSet,
     "files": corpora_api.FileViewSet,
-    "sentences": corpora_api.SentenceViewSet,
+    "sentences": api_corrections.SentenceViewSet,
+    "changes": api_corrections.ChangeViewSet,
+    "search": api_corrections.SearchViewSet,
+    "fixes": api_corrections.FixViewSet,
+    "checks": api_corrections.CheckViewSet,
     "export": corpora_api.ExportViewSet,
     "scans": review_api.ScanViewSet,
     "flags": review_api.FlagViewSet,
@@ -35,6 +40,11 @@ corpus_pages = [
     path("", review.overview, name="overview"),
     path("review/", review.triage, name="triage"),
     path("files/", corpora.files, name="files"),
+    path("files/<int:pk>/", corpora.file, name="file"),
+    path("sentences/<int:pk>/", corpora.sentence, name="sentence"),
+    path("history/", corpora.history, name="history"),
+    path("history/<int:pk>/", corpora.change, name="change"),
+    path("search/", views_search.search, name="search"),
 ]
 
 urlpatterns = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from detection.messages import Message
+from detection.treebank.edits import Edit
 from detection.treebank.forest import Forest
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
@@ -34,6 +35,13 @@ class Flag(NamedTuple):
     usual: tuple[int, ...] = ()  # nodes that show how the corpus usually does it
 
 
+class Fix(NamedTuple):
+    """A suggestion. Its edit's path counts from the flagged node, so that it outlives edits elsewhere."""
+
+    title: Message
+    edit: Edit
+
+
 class Finding(NamedTuple):
     """One occurrence of a flag."""
 
@@ -41,6 +49,7 @@ class Finding(NamedTuple):
     score: float
     flag: Flag
     reason: Message
+    fixes: tuple[Fix, ...] = ()
 
 
 class Detector(NamedTuple):

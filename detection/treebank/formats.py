@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import orjson
 
+from detection import limits
+from detection.arrays import Ints
 from detection.treebank.forest import Forest
 
 FORMATS = ("jsonl", "penn", "vtb")
@@ -54,3 +57,15 @@ def _penn_word(word: str) -> str:
     """NLTK splits a word at a space, and takes a backslash before a bracket for an escape."""
     word = word if word.isalnum() else re.sub(r"\s+", "_", word)
     return word + " " if word.endswith("\\") else word
+
+
+def subtrees(forest: Forest, nodes: Ints) -> Iterator[str]:
+    """Yield each node's subtree on one line."""
+    openers = np.array([f"({label} " for label in forest.labels], object)
+    words = np.array([" ".join(word.split()) for word in forest.words], object)
+    closed = np.where(forest.is_phrase, 0, forest.depth + 1 - np.append(forest.depth[1:], 0))
+    closers = np.array(["", *(")" * n + " " for n in range(1, limits.TREE_DEPTH + 3))], object)
+    pieces = np.column_stack([openers[forest.label], words[forest.word], closers[closed]]).ravel().tolist()
+    surplus = forest.depth[nodes] - np.append(forest.depth, 0)[forest.after[nodes]]
+    for start, end, extra in zip(nodes.tolist(), forest.after[nodes].tolist(), surplus.tolist(), strict=True):
+        yield "".join(pieces[3 * start : 3 * end])[: -extra - 1]

@@ -42,6 +42,10 @@ class Tagset:
     def knows(self, category: str) -> bool:
         return not category[:1].isalnum() or self.is_word_tag(category) or self.is_phrase_label(category)
 
+    def allows(self, label: str) -> bool:
+        parts = Label.parse(label)
+        return self.knows(parts.category) and all(name in self.functions for name in parts.functions)
+
     def _is_derived(self, category: str, suffixes: dict[str, str]) -> bool:
         return any(category.endswith(suffix) and category.removesuffix(suffix) in self.words for suffix in suffixes)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from nltk import Tree
 
-from detection.messages import Located
+from detection.messages import Located, Refusal, _
 from detection.treebank.forest import Forest, Path
+from detection.treebank.labels import is_empty
 from detection.treebank.reader import read_forest
 
 
@@ -47,3 +48,24 @@ def walk(tree: Tree, path: Path = ()) -> Iterator[tuple[Path, Tree]]:
     if not holds_word(tree):
         for position, daughter in enumerate(tree):
             yield from walk(daughter, (*path, position))
+
+
+def node_at(tree: Tree, path: Path) -> Tree:
+    for step in path:
+        if holds_word(tree) or not 0 <= step < len(tree):
+            raise Refusal(_("There is no such node in this tree."))
+        tree = tree[step]
+    return tree
+
+
+def path_of(tree: Tree, node: Tree) -> Path | None:
+    return next((path for path, each in walk(tree) if each is node), None)
+
+
+def is_empty_element(node: Tree) -> bool:
+    return holds_word(node) and is_empty(node.label(), node[0])
+
+
+def words_of(tree: Tree) -> list[str]:
+    """Return the leaves, less empty elements."""
+    return [node[0] for node in tree.subtrees(holds_word) if not is_empty_element(node)]

@@ -87,7 +87,7 @@ export const commands = {
   "+": onTree(() => view.zoom(1.2)),
   "=": onTree(() => view.zoom(1.2)),
   "-": onTree(() => view.zoom(1 / 1.2)),
-  "?": () => byId("help").showModal(),
+  "?": () => byId("help")?.showModal(),
   c() {
     withContext = !withContext;
     if (withContext && shown) addContext(shown).catch(trouble);

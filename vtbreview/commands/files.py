@@ -12,9 +12,10 @@ import click
 import numpy as np
 import orjson
 
+from detection.arrays import Ints
 from detection.detectors.base import Finding
 from detection.scan import Settings, scan
-from detection.treebank import archives, formats
+from detection.treebank import archives, formats, tagset
 from detection.treebank.documents import read_documents
 from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
@@ -120,3 +121,28 @@ def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
     if to == "penn":
         warn_of_unreadable(corpus)
     write(formats.convert(*corpus, to))
+
+
+@click.command()
+@click.argument("pattern")
+@reads_paths
+@click.option("--by", type=click.Choice(["pattern", "word", "rule"]), default="pattern", show_default=True)
+@click.option("--count", is_flag=True, help="Print only the number of matches.")
+def search(pattern: str, paths: Sequence[Path], encoding: str, by: str, count: bool) -> None:
+    """List the nodes that match a tgrep pattern, a word or a rule."""
+    from detection.treebank.search.index import Index
+
+    Index(read_forest([]), tagset.load(tagset.NAMES[0])).search(by, pattern)  # a bad query fails before the reading
+    with progress_bar() as report:
+        corpus = load(paths, encoding, report)
+        report("Searching", 0.7)
+        nodes = Index(corpus.forest, tagset.choose(corpus.forest)).search(by, pattern)
+    warn_of_unreadable(corpus)
+    write([b"%d\n" % len(nodes)] if count else _matches(corpus, nodes))
+
+
+def _matches(corpus: Loaded, nodes: Ints) -> Iterator[bytes]:
+    forest = corpus.forest
+    for sentence, subtree in zip(forest.sentence[nodes].tolist(), formats.subtrees(forest, nodes), strict=True):
+        file, line = corpus.origins[sentence]
+        yield f"{file}:{line}\t{subtree}\n".encode()

@@ -104,7 +104,8 @@ def _see_through(job: "Job") -> str:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--lead", help="Chooses among corpora of the same name.")
 @click.option("--overwrite", is_flag=True, help="Replace files in FOLDER that differ.")
-def export(name: str, folder: Path, lead: str | None, overwrite: bool) -> None:
+@click.option("--original", is_flag=True, help="Leave the corrections out.")
+def export(name: str, folder: Path, lead: str | None, overwrite: bool, original: bool) -> None:
     """Write a corpus's files under their own names and folders."""
     start_django()
     from vtbreview.corpora import exporting
@@ -112,7 +113,7 @@ def export(name: str, folder: Path, lead: str | None, overwrite: bool) -> None:
     corpus = corpus_named(name, user_named(lead) if lead else None)
     if not corpus:
         raise click.ClickException(f"There is no corpus named {name}.")
-    files = list(exporting.corrected_files(corpus))
+    files = [file.corrected for file in exporting.exported(corpus, corrections=not original)]
     try:
         for file in files if not overwrite else ():
             if (folder / file.name).exists() and (folder / file.name).read_bytes() != file.content:

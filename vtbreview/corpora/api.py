@@ -155,9 +155,18 @@ class SentenceViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus
         return Response({"before": " ".join(forest.leaves(0)), "after": " ".join(forest.leaves(1))})
 
 
+class ExportForm(serializers.Serializer):
+    format = serializers.ChoiceField(list(exporting.FORMATS), default="files")
+    original = serializers.BooleanField(default=False, help_text="Leave the corrections out.")
+
+
 class ExportViewSet(InCorpus):
-    @extend_schema(responses=A_FILE)
+    pagination_class = None
+
+    @extend_schema(parameters=[ExportForm], responses=A_FILE)
     def list(self, request: Request, corpus_id: int) -> FileResponse:
-        """Download the corpus under its own file names and folders."""
-        files = exporting.corrected_files(self.corpus)
-        return download(f"{self.corpus.name}.zip", lambda stream: exporting.write_zip(files, stream))
+        """Download the corpus: its own files in a zip, Penn format, JSON Lines, or a patch."""
+        data = checked(ExportForm, request.query_params)
+        files = exporting.exported(self.corpus, corrections=not data["original"])
+        name = f"{self.corpus.name}.{exporting.FORMATS[data['format']]}"
+        return download(name, lambda stream: exporting.write(files, data["format"], stream))

@@ -151,3 +151,34 @@ class Sentence(models.Model):
             models.Index(fields=["file", "number"], name="sentence_order"),
             models.Index(fields=["file"], condition=Q(problem__isnull=False), name="sentence_unreadable"),
         ]
+
+
+class ChangeSet(models.Model):
+    """Corrections that were saved together, and are undone together."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="changes")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    reason = models.TextField(blank=True)
+    batch = models.UUIDField(unique=True)  # sending a save twice makes one change set
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="undoings")
+    pending = models.BooleanField(default=False)  # it stays out of exports until a lead approves it
+    size = models.PositiveIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Revision(models.Model):
+    """One version of a sentence. It never changes."""
+
+    change = models.ForeignKey(ChangeSet, models.CASCADE, related_name="revisions")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="revisions", db_index=False)
+    version = models.PositiveIntegerField()
+    summary = models.CharField(max_length=200)  # the labels that went and came: `V ⇒ E`
+    before = models.TextField()
+    after = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["sentence", "version"], name="one_revision_a_version")]

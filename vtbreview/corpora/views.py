@@ -1,10 +1,60 @@
 from django.core.paginator import Paginator
+from django.db.models import Count, Min
+from django.shortcuts import get_object_or_404
 
+from detection.treebank.reader import read_forest
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.comparing import with_trees
+from vtbreview.corpora.models import Corpus, Revision
 
 
 @corpus_page("corpora/files.html")
 def files(request: SignedInRequest, corpus: Corpus) -> Context:
     return {"page": Paginator(corpus.files, 200).get_page(request.GET.get("page"))}
+
+
+@corpus_page("corpora/file.html")
+def file(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
+    shown = get_object_or_404(corpus.files, pk=pk)
+    page = Paginator(shown.sentences.order_by("number"), 100).get_page(request.GET.get("page"))
+    forest = read_forest([each.text for each in page])
+    return {"file": shown, "page": page, "rows": [(each, " ".join(forest.leaves(i))) for i, each in enumerate(page)]}
+
+
+@corpus_page("corpora/sentence.html")
+def sentence(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
+    shown = get_object_or_404(corpus.sentences.select_related("file"), pk=pk)
+    near = dict(
+        shown.file.sentences.filter(number__in=[shown.number - 1, shown.number + 1]).values_list("number", "id")
+    )
+    return {
+        "sentence": shown,
+        "previous": near.get(shown.number - 1),
+        "next": near.get(shown.number + 1),
+        "revisions": shown.revisions.select_related("change__author").order_by("-id"),
+    }
+
+
+@corpus_page("corpora/history.html")
+def history(request: SignedInRequest, corpus: Corpus) -> Context:
+    changes = corpus.changes.select_related("author").annotate(undone=Count("undoings")).order_by("-id")
+    if "pending" in request.GET:
+        changes = changes.filter(pending=True)
+    if summary := request.GET.get("summary", "").replace("\0", ""):
+        changes = changes.filter(
+            pk__in=Revision.objects.filter(change__corpus=corpus, summary=summary).values("change")
+        )
+    page = Paginator(changes, 10).get_page(request.GET.get("page"))
+    firsts = Revision.objects.filter(change__in=[each.pk for each in page]).values("change").annotate(first=Min("id"))
+    examples = (
+        Revision.objects.filter(pk__in=firsts.values("first")).select_related("sentence__file").order_by("-change_id")
+    )
+    return {"page": page, "rows": list(zip(page, with_trees(examples), strict=True))}
+
+
+@corpus_page("corpora/change.html")
+def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
+    shown = get_object_or_404(corpus.changes.annotate(undone=Count("undoings")), pk=pk)
+    page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
+    return {"change": shown, "page": page, "pairs": with_trees(page)}

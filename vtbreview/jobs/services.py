@@ -8,7 +8,7 @@ from vtbreview.accounts.models import User
 from vtbreview.jobs.models import Job, JobState
 
 
-def enqueue(kind: str, *, subject: int, owner: User, after: Job | None = None, **arguments: Any) -> Job:
+def enqueue(kind: str, /, *, subject: int, owner: User, after: Job | None = None, **arguments: Any) -> Job:
     """Add a job. One that comes `after` another is cancelled if that one does not succeed."""
     return Job.objects.create(kind=kind, subject=subject, owner=owner, after=after, arguments=arguments)
 

@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from string import Formatter
 from typing import Any
 
 from django.utils.translation import gettext
+from nltk import Tree
 
-from detection.messages import Message
-from detection.treebank.forest import Forest
+from detection.messages import Message, Refusal
+from detection.treebank.edits import Edit
+from detection.treebank.edits.apply import apply
+from detection.treebank.forest import Forest, Path
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
+from detection.treebank.trees import one_line, tree_at
 from vtbreview.accounts.models import User
+from vtbreview.corpora.comparing import compared
 from vtbreview.corpora.models import Sentence
 from vtbreview.review import verdicts
 from vtbreview.review.models import Occurrence, State
@@ -37,11 +43,13 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
         family = sisters[occurrence.flag_id]
         mine = [verdict for verdict in said[occurrence.pk] if verdict.author_id == user.pk]
         usual = [(example_at.get((pk, version)), node) for pk, version, node in occurrence.flag.usual]
+        path = None if occurrence.corrected else forest.key_paths(i).get(occurrence.key)
         return {
             "occurrence": occurrence,
             "sentence": occurrence.sentence,
             "tree": outline(forest, i),
-            "path": forest.key_paths(i).get(occurrence.key),
+            "path": path,
+            "fixes": _previewed(occurrence, tree_at(forest, i), path) if path else [],
             "reason": _linked(Message(*occurrence.reason)),
             "example": family.index(occurrence.pk) + 1 if occurrence.pk in family else 1,
             "examples": len(family) or 1,
@@ -51,6 +59,17 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
         }
 
     return [item(i, occurrence) for i, occurrence in enumerate(occurrences)]
+
+
+def _previewed(occurrence: Occurrence, tree: Tree, path: Path) -> list[Item]:
+    """Return the suggestions that still apply, each with the tree that it gives."""
+    previews = []
+    for title, (op, below, width, text, _target) in occurrence.fixes:
+        with suppress(Refusal):
+            fixed = one_line(apply(tree, Edit(op, (*path, *below), width, text))[0])
+            previews.append({"title": Message(*title).text(gettext), "text": fixed})
+    pairs = compared([(occurrence.sentence.text, preview["text"]) for preview in previews]) if previews else []
+    return [preview | {"tree": pair["after"]} for preview, pair in zip(previews, pairs, strict=True)]
 
 
 def _example(forest: Forest, sentence: int, node: int) -> dict[str, Any]:

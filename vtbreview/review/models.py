@@ -20,6 +20,25 @@ class Scan(models.Model):
         ordering = ["-id"]
 
 
+class RuleCounts(models.Model):
+    """How often each plain rule occurred, which tells the editor whether a new one is attested."""
+
+    scan = models.OneToOneField(Scan, models.CASCADE, primary_key=True)
+    counts = models.JSONField()
+
+
+class Check(models.Model):
+    """A saved search that stands for one of the project's guidelines."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="checks")
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=10)
+    query = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+
 class Flag(models.Model):
     """A suspicious rule or pattern. It outlives the scan that found it."""
 
@@ -79,6 +98,7 @@ class Occurrence(models.Model):
     wds_markov = models.FloatField(null=True)
     bgs_markov = models.FloatField(null=True)
     reason = models.JSONField()  # a message
+    fixes = models.JSONField()  # suggestions, each a title and an edit
 
     class Meta:
         indexes = [models.Index(fields=["corpus", "state", "rank"], name="queue_order")]

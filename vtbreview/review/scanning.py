@@ -6,19 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detection.arrays import Ints
+from detection.detectors import checks
 from detection.detectors.base import Finding, Study
 from detection.detectors.published import METHODS, Scores
 from detection.messages import Message, _
 from detection.scan import Settings, scan
 from detection.treebank.forest import NONE
+from detection.treebank.search.index import Index
 from vtbreview import bulk
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.running import Run
-from vtbreview.review.models import SCORES, Flag, Occurrence, State
+from vtbreview.review.models import SCORES, Flag, Occurrence, RuleCounts, State
 
 IDENTITY = ("sentence", "source", "start", "end", "label", "place")
-DETAILS = ("version", "rank", "score", "reason", *SCORES)
+DETAILS = ("version", "rank", "score", "reason", "fixes", *SCORES)
 UNJUDGED = (State.OPEN, State.QUIET, State.WITHDRAWN)
 
 
@@ -35,20 +37,29 @@ def scan_corpus(run: Run, **options: Any) -> None:
     taken = snapshot.take(corpus.sentences)
     run.report(_("Running the detectors"), 0.2)
     study, findings = scan(taken.forest, settings)
+    index = Index(taken.forest, study.tagset)
+    sourced = [
+        (f"check {check.pk}", finding)
+        for check in corpus.checks.all()
+        for finding in checks.find(index, check.name, check.kind, check.query)
+    ]
+    sourced += [("", finding) for finding in findings]
     run.report(_("Storing the flags"), 0.8)
-    found = _as_rows(taken, study, findings)
+    found, plain = _as_rows(taken, study, sourced), study.classes(0)
     with run.writing():
         corpus.lock()
         _publish(corpus, taken, found)
         Corpus.objects.filter(pk=corpus.pk).update(labels=asdict(study.tagset))
-        corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=len(findings))
-        outcome: dict[str, str | float] = {"found": len(findings), "tagset": study.tagset.name}
+        RuleCounts.objects.filter(scan__corpus=corpus).delete()
+        done = corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=len(sourced))
+        RuleCounts.objects.create(scan=done, counts=dict(zip(plain.names, plain.count.tolist(), strict=True)))
+        outcome: dict[str, str | float] = {"found": len(sourced), "tagset": study.tagset.name}
         run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
 
 
-def _as_rows(taken: snapshot.Snapshot, study: Study, findings: list[Finding]) -> Found:
+def _as_rows(taken: snapshot.Snapshot, study: Study, sourced: list[tuple[str, Finding]]) -> Found:
     forest = taken.forest
-    nodes = np.array([finding.node for finding in findings], np.int64)
+    nodes = np.array([finding.node for _source, finding in sourced], np.int64)
     sentences = forest.sentence[nodes]
     ids, versions = taken.ids.tolist(), taken.versions.tolist()
 
@@ -57,13 +68,20 @@ def _as_rows(taken: snapshot.Snapshot, study: Study, findings: list[Finding]) ->
         return ids[sentence], versions[sentence], int(node - forest.first[sentence])
 
     found = Found({}, {})
-    columns = zip(findings, sentences.tolist(), forest.keys(nodes), _published_scores(study, nodes), strict=True)
-    for rank, (finding, sentence, key, scores) in enumerate(columns):
+    columns = zip(sourced, sentences.tolist(), forest.keys(nodes), _published_scores(study, nodes), strict=True)
+    for rank, ((source, finding), sentence, key, scores) in enumerate(columns):
         flag = finding.flag
         if flag.rule not in found.flags:
             found.flags[flag.rule] = flag.detector, bulk.as_json([locate(node) for node in dict.fromkeys(flag.usual)])
-        details = (versions[sentence], rank, finding.score, bulk.as_json(finding.reason), *scores)
-        found.occurrences[ids[sentence], "", *key] = flag.rule, details
+        details = (
+            versions[sentence],
+            rank,
+            finding.score,
+            bulk.as_json(finding.reason),
+            bulk.as_json(finding.fixes),
+            *scores,
+        )
+        found.occurrences[ids[sentence], source, *key] = flag.rule, details
     return found
 
 

@@ -1,4 +1,5 @@
 import uuid
+from typing import Any
 
 import webencodings
 from django.utils.translation import gettext
@@ -10,6 +11,13 @@ from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.review import queue
 from vtbreview.review.models import SCORES, Flag, Kind, Occurrence, Scan, Verdict
 from vtbreview.web.schema import Id, MessageField
+
+
+class PathField(serializers.ListField):
+    child = serializers.IntegerField(min_value=0, max_value=2**53)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return tuple(super().to_internal_value(data))
 
 
 class ScanSettings(serializers.Serializer):
@@ -83,6 +91,7 @@ class ItemSerializer(serializers.Serializer):
     reason = serializers.JSONField(help_text="The reason in pieces: `{text, kind?, query?}`.")
     example = serializers.IntegerField()
     examples = serializers.IntegerField()
+    fixes = serializers.JSONField(help_text="Suggestions: `{title, text, tree}`.")
     usual = serializers.JSONField(help_text="Sound examples: `{tree, path}`.")
     verdict = serializers.CharField(allow_null=True, help_text="Yours.")
     note = serializers.CharField(allow_blank=True)

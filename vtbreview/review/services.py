@@ -10,10 +10,12 @@ from django.utils.translation import gettext
 from detection.scan import Settings
 from detection.treebank.archives import File
 from vtbreview.accounts.models import User
+from vtbreview.corpora import searching
 from vtbreview.corpora import services as corpora
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job
 from vtbreview.jobs.services import enqueue
+from vtbreview.review.models import Check
 
 
 def start_scan(*, corpus: Corpus, user: User, settings: Settings, after: Job | None = None) -> Job:
@@ -35,3 +37,13 @@ def load_demo(*, user: User) -> Corpus:
     files = sorted(File(path.name, path.read_bytes()) for path in folder.iterdir())
     upload(corpus=corpus, user=user, files=files, encoding="utf-8", settings=Settings())
     return corpus
+
+
+def save_check(*, corpus: Corpus, user: User, name: str, kind: str, query: str) -> Check:
+    """Keep a search, and scan with the last settings so that its matches join the queue."""
+    searching.search(corpus, kind, query)  # one that fails here would fail every scan
+    last = corpus.scans.first()
+    with transaction.atomic():
+        check = corpus.checks.create(name=name, kind=kind, query=query)
+        start_scan(corpus=corpus, user=user, settings=Settings(**last.settings) if last else Settings())
+    return check

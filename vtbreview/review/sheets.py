@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from detection.messages import Message
 from detection.treebank.reader import read_forest
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, Revision
 from vtbreview.review import verdicts
 from vtbreview.review.models import Kind, State
 
@@ -33,3 +34,12 @@ def _flag_rows(corpus: Corpus) -> Iterator[Sequence[Any]]:
             notes = "; ".join(verdict.note for verdict in said[pk] if verdict.note)
             words = " ".join(forest.leaves(i))
             yield rule, detector, score, Message(*reason).text(_), *place, words, states[state], by_whom, notes
+
+
+def corrections(corpus: Corpus) -> Table:
+    header = [_("Change set"), _("Time"), _("Author"), _("Reason"), _("Waits for approval"), _("Undoes"), _("File")]
+    fields = ["change", "change__created", "change__author__username", "change__reason", "change__pending"]
+    fields += ["change__undoes", "sentence__file__name", "sentence__line", "summary", "before", "after"]
+    rows = Revision.objects.filter(change__corpus=corpus).values_list(*fields)
+    local = ((change, timezone.localtime(created), *rest) for change, created, *rest in rows)
+    return [*header, _("Line"), _("Labels"), _("Before"), _("After")], local

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from detection.messages import Message
@@ -50,3 +50,8 @@ def checked(form: type[serializers.Serializer], data: Mapping[str, Any] | list[A
 class Id(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=1, max_value=2**53, **options)
+
+
+def one(serializer: type[serializers.Serializer]) -> Any:
+    """Describe the answer of a `list` route that is a single object."""
+    return extend_schema_serializer(many=False)(serializer)

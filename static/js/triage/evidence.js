@@ -17,6 +17,7 @@ export function showItem(item) {
   put(byId("example"), _("Example {n} of {total}", { n: item.example, total: item.examples })).hidden = item.examples < 2;
   put(byId("reason"), ...item.reason.map(reasonPiece));
   stage.show(item.sentence, item.tree, item.path);
+  showFixes(item);
   showUsual(item.usual);
   showScores(occurrence);
   if (!byId("note")) return;
@@ -38,7 +39,7 @@ export function showEnd(exhausted) {
 
 /** @param {{text: string, kind?: string, query?: string}} piece */
 function reasonPiece({ text, kind, query }) {
-  return kind ? html("b", {}, text) : text;
+  return kind ? html("a", { href: `${corpusPage}search/?${new URLSearchParams({ kind, query })}`, target: "_blank" }, text) : text;
 }
 
 /** @param {{tree: import("../tree/nodes.js").Outline, path: number[]}[]} examples */
@@ -60,4 +61,28 @@ function showScores(occurrence) {
   const head = html("tr", {}, html("td"), ...["EC", "WDS", "BGS"].map((name) => html("th", { class: "n" }, name)));
   const table = html("table", {}, head, row(_("Plain"), ""), row(_("Markovized"), "_markov"));
   put(byId("scores"), html("p", {}, _("Score in this scan: {score}", { score: occurrence.score })), table);
+}
+
+/**
+ * Draw the tree as a suggestion would leave it, or, past the last one, as it is.
+ * @param {Item} item
+ * @param {number} number
+ */
+export function previewFix(item, number) {
+  const fix = item.fixes[number];
+  [...byId("fixes").children].forEach((button, i) => button.classList.toggle("previewed", i === number));
+  if (fix) stage.view.show(fix.tree, null, item.path);
+  else if (item.tree) stage.view.show(item.tree, item.path);
+}
+
+/** @param {Item} item */
+function showFixes(item) {
+  const hide = () => previewFix(item, -1);
+  const buttons = item.fixes.map((fix, i) => {
+    const show = () => previewFix(item, i);
+    const events = { onpointermove: (event) => event.currentTarget.matches(".previewed") || show(), onfocus: show, onpointerleave: hide, onblur: hide };
+    return html("button", { class: "fix", "data-key": i + 1, ...events }, html("kbd", {}, i + 1), fix.title);
+  });
+  put(byId("fixes"), ...buttons);
+  byId("suggestions").hidden = !buttons.length;
 }

@@ -1,18 +1,91 @@
 // The triage screen: one key decides and advances.
-import { uuid } from "../api.js";
+import { call, uuid } from "../api.js";
 import { _, byId } from "../dom.js";
 import { listen } from "../keys.js";
 import * as stage from "../stage.js";
-import { showEnd, showItem } from "./evidence.js";
+import { Editor } from "../editor/editor.js";
+import { offerSameFix, sameFixCommands } from "../editor/same-fix.js";
+import { previewFix, showEnd, showItem } from "./evidence.js";
 import * as outbox from "./outbox.js";
 import { Queue, stateOf } from "./queue.js";
 
 /** @typedef {import("./queue.js").Item} Item */
 
-const queue = new Queue(() => (queue.current ? showItem(queue.current) : showEnd(queue.exhausted)));
+const queue = new Queue(showCurrent);
 const annotates = "annotates" in document.querySelector(".desk").dataset;
 /** @type {(() => void)[]} */
 const undoers = [];
+const editor = annotates ? new Editor() : null;
+let previewed = -1;
+let busy = false; // a correction or its undoing is on its way
+
+function showCurrent() {
+  previewed = -1;
+  editor?.leave();
+  if (!queue.current) return showEnd(queue.exhausted);
+  showItem(queue.current);
+  if (editor?.hasDraft(queue.current.sentence)) edit();
+}
+
+/** Fetch anew the loaded items of a sentence that has changed. @param {Item} item */
+async function reload(item) {
+  const affected = queue.items.filter((each) => each.sentence.id === item.sentence.id);
+  await Promise.all(affected.map(async (each) => Object.assign(each, await call("GET", `occurrences/${each.occurrence.id}/`))));
+}
+
+/** Hold the keys back until an action has ended, so that none lands on the wrong item. @param {() => Promise<void>} action */
+async function exclusively(action) {
+  busy = true;
+  stage.trouble();
+  await action().catch(stage.trouble);
+  busy = false;
+}
+
+/**
+ * @param {Item} item
+ * @param {string} batch
+ * @param {{change: {id: number} | null, same_fix: object | null}} saved
+ */
+async function afterSave(item, batch, saved) {
+  undoers.push(() =>
+    exclusively(async () => {
+      if (saved.change) await call("POST", `changes/${saved.change.id}/undo/`, {});
+      else await call("POST", "verdicts/undo/", { undone: batch });
+      await reload(item);
+      stage.tell(3, _("The correction is undone."));
+      queue.moveTo(queue.items.indexOf(item));
+    }),
+  );
+  if (!item.verdict) byId("today").textContent = Number(byId("today").textContent) + 1;
+  await reload(item);
+  offerSameFix(saved);
+  queue.advance();
+}
+
+function edit() {
+  const item = queue.current;
+  if (!item) return;
+  const onSave = (batch, saved) => exclusively(() => afterSave(item, batch, saved));
+  editor.open({ ...item, occurrence: item.occurrence.id, onSave, onClose: () => showItem(item) });
+}
+
+/** @param {number} number */
+function applyFix(number) {
+  const [item, batch] = [queue.current, uuid()];
+  if (!item?.fixes[number]) return;
+  const { sentence, occurrence, note, fixes } = item;
+  const data = { batch, version: sentence.version, text: fixes[number].text, occurrence: occurrence.id, reason: note };
+  exclusively(async () => {
+    try {
+      await afterSave(item, batch, await call("POST", `sentences/${sentence.id}/correct/`, data));
+    } catch (failure) {
+      if (failure.status !== 409) throw failure;
+      await reload(item);
+      showCurrent();
+      stage.tell(8, _("Somebody has just changed this sentence. Look at it again."));
+    }
+  });
+}
 
 /**
  * Give items their verdicts at once, shown as saved only when the server has confirmed them.
@@ -77,7 +150,9 @@ if (annotates) {
     commands[key] = () => judge(kind, byId("all").checked);
     commands[`shift+${key}`] = () => judge(kind, true);
   }
-  Object.assign(commands, { z: undo, n: () => byId("note").focus() });
+  for (const number of [1, 2, 3]) commands[number] = () => applyFix(number - 1);
+  commands.p = () => queue.current && previewFix(queue.current, (previewed = (previewed + 1) % (queue.current.fixes.length + 1)));
+  Object.assign(commands, sameFixCommands, { e: edit, z: undo, n: () => byId("note").focus() });
   byId("note").addEventListener("input", () => (queue.current.note = byId("note").value));
   byId("note").addEventListener("keydown", (event) => {
     if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
@@ -88,5 +163,5 @@ if (annotates) {
     record(new Map([[item, item.verdict]]), "verdicts/", { batch: uuid(), occurrence: item.occurrence.id, kind: item.verdict, note: item.note });
   });
 }
-listen(() => commands);
+listen(() => (busy ? {} : editor?.isOpen ? editor.commands : commands));
 outbox.flush().then(() => queue.start());

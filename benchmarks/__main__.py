@@ -1,0 +1,21 @@
+"""Run all benchmarks, or the named ones: `python -m benchmarks detect search`."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import commands, pages
+from benchmarks.common import SHARED
+
+BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "detect": commands.detect,
+    "requests": pages.requests,
+    "search": commands.search,
+}
+
+if not SHARED.is_dir():
+    sys.exit(f"The benchmarks need the real corpora in {SHARED}.")
+with tempfile.TemporaryDirectory() as folder:
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name](Path(folder))

@@ -1,0 +1,70 @@
+"""Carry out an edit. Only the three word operations may change the words, and that is checked."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from nltk import Tree
+
+from detection.messages import Refusal, _
+from detection.treebank.edits import Edit, labels, structure, words
+from detection.treebank.forest import Path
+from detection.treebank.trees import node_at, path_of, words_of
+
+# Each changes the tree in place, and returns the node to select next.
+OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
+    "relabel": labels.relabel,
+    "category": labels.set_category,
+    "function": labels.toggle_function,
+    "head": labels.set_head,
+    "coindex": labels.coindex,
+    "wrap": structure.wrap,
+    "unwrap": structure.unwrap,
+    "raise": structure.attach_higher,
+    "raise_last": structure.raise_last_daughter,
+    "lower_left": structure.lower_left,
+    "lower_right": structure.lower_right,
+    "move": structure.move,
+    "empty_before": structure.add_empty,
+    "empty_after": structure.add_empty,
+    "remove_empty": structure.remove_empty,
+    "rewrite": structure.rewrite,
+    "split": words.split,
+    "join": words.join,
+    "respell": words.respell,
+}
+WORD_OPERATIONS = {"split", "join", "respell"}
+
+
+def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:
+    """Return the edited copy of a tree, and the path of the node that was worked on."""
+    tree = tree.copy(deep=True)
+    return tree, path_of(tree, _in_place(tree, edit)) or (0,)
+
+
+def apply_at(tree: Tree, edit: Edit, paths: Iterable[Path]) -> Tree:
+    """Make the same edit at several nodes, passing over those where it does not apply."""
+    possible = []
+    for path in paths:
+        with suppress(Refusal):
+            apply(tree, edit._replace(path=path))
+            possible.append(path)
+    tree = tree.copy(deep=True)
+    for node in [tree[path] for path in reversed(possible)]:
+        if (now := path_of(tree, node)) is not None:  # an earlier edit may have moved it
+            _in_place(tree, edit._replace(path=now))
+    return tree
+
+
+def _in_place(tree: Tree, edit: Edit) -> Tree:
+    if edit.op not in OPERATIONS:
+        raise Refusal(_("There is no edit called {name}."), name=edit.op)
+    if not edit.path and edit.op != "rewrite":
+        raise Refusal(_("Select a node below the outer bracket."))
+    node_at(tree, edit.path)
+    if edit.path:
+        node_at(tree, (*edit.path[:-1], edit.path[-1] + edit.width - 1))
+    before, leaves = words_of(tree), tree.leaves()
+    selected = OPERATIONS[edit.op](tree, edit)
+    if edit.op not in WORD_OPERATIONS and tree.leaves() != leaves and words_of(tree) != before:
+        raise Refusal(_("That would change or reorder the words."))
+    return selected

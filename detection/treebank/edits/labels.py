@@ -1,0 +1,82 @@
+"""Edits of labels, head marks and co-indices."""
+
+import re
+
+from nltk import Tree
+
+from detection import limits
+from detection.messages import Refusal, _
+from detection.treebank.edits import Edit
+from detection.treebank.labels import INDEX, Label, without_index
+from detection.treebank.trees import is_empty_element, node_at
+
+
+def checked(label: str) -> str:
+    if not re.fullmatch(rf"[^\s()\0]{{1,{limits.LABEL_LENGTH}}}", label) or label in ("ROOT", "TOP"):
+        raise Refusal(_("“{label}” cannot be a label. A label has no spaces or brackets."), label=label[:60])
+    return label
+
+
+def relabel(tree: Tree, edit: Edit) -> Tree:
+    """Replace category and function tags. The co-index stays, unless the new label has its own."""
+    node = tree[edit.path]
+    node.set_label(checked(edit.text) + ("" if INDEX.search(edit.text) else Label.parse(node.label()).coindex))
+    return node
+
+
+def set_category(tree: Tree, edit: Edit) -> Tree:
+    """Replace the category alone. Text that brings function tags replaces those too."""
+    node, new = tree[edit.path], Label.parse(checked(edit.text))
+    if new.functions or new.coindex or not edit.text[0].isalpha():
+        return relabel(tree, edit)
+    node.set_label(checked(str(Label.parse(node.label())._replace(category=edit.text))))
+    return node
+
+
+def toggle_function(tree: Tree, edit: Edit) -> Tree:
+    node, name = tree[edit.path], checked(edit.text.strip("-"))
+    _set_function(node, name, name not in Label.parse(node.label()).functions)
+    return node
+
+
+def set_head(tree: Tree, edit: Edit) -> Tree:
+    """Move the head mark (`text`, by default H) here from the sisters, or take it off a node that has it."""
+    node, mark = tree[edit.path], checked(edit.text or "H")
+    if mark not in Label.parse(node.label()).functions:
+        for sister in tree[edit.path[:-1]]:
+            _set_function(sister, mark, False)
+    return toggle_function(tree, edit._replace(text=mark))
+
+
+def _set_function(node: Tree, name: str, present: bool) -> None:
+    label = Label.parse(node.label())
+    if present != (name in label.functions):
+        functions = (*label.functions, name) if present else tuple(each for each in label.functions if each != name)
+        node.set_label(checked(str(label._replace(functions=functions))))
+
+
+def coindex(tree: Tree, edit: Edit) -> Tree:
+    """Give a node the index of `target`, which gets a new one if it has none. With no target, remove the index."""
+    node = tree[edit.path]
+    if not edit.target or edit.target == edit.path:
+        _write_index(node, "")
+        return node
+    partner = node_at(tree, edit.target)
+    used = [int(number) for each in tree.subtrees() for number in re.findall(r"\d{1,9}", _index(each))]
+    index = _index(partner) or _index(node) or f"-{max(used, default=0) + 1}"
+    _write_index(node, index)
+    _write_index(partner, index)
+    return node
+
+
+def _index(node: Tree) -> str:
+    match = INDEX.search(node[0] if is_empty_element(node) else node.label())
+    return match[0] if match else ""
+
+
+def _write_index(node: Tree, index: str) -> None:
+    """A trace carries its index on its word; any other node, on its label."""
+    if is_empty_element(node) and node[0].startswith("*"):
+        node[0] = without_index(node[0]) + index
+    else:
+        node.set_label(without_index(node.label()) + index)

@@ -1,0 +1,99 @@
+"""Turn one correction into a pattern that finds the same mistake, and an edit that mends it."""
+
+import re
+
+from nltk import Tree
+
+from detection.treebank.edits import Edit
+from detection.treebank.edits.structure import KEEP
+from detection.treebank.forest import Path
+from detection.treebank.labels import category, without_index
+from detection.treebank.search.pattern import quoted
+from detection.treebank.tagset import Tagset
+from detection.treebank.trees import holds_word, is_empty_element, walk, words_of
+
+
+def generalise(before: Tree, after: Tree, tagset: Tagset) -> tuple[str, Edit] | None:
+    """Return None for a correction that is not to be repeated blindly, such as one that changes words."""
+    if before == after or words_of(before) != words_of(after):
+        return None
+    old, new, mother = before, after, None
+    while old.label() == new.label() and len(old) == len(new) and not holds_word(old) and not holds_word(new):
+        changed = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        if len(changed) > 1:
+            break
+        (old, new), mother = changed[0], old
+    under = f" > /^{_escaped(category(mother.label()))}([-=]|$)/" if mother is not None and mother is not before else ""
+
+    if list(old) == list(new):
+        if without_index(old.label()) == without_index(new.label()):
+            return None
+        edit = Edit("relabel", text=without_index(new.label()))
+        return _label(old) if not tagset.allows(old.label()) else _fragment(
+            old, (), {(i,) for i in range(len(old))}
+        ) + under, edit
+    if holds_word(old) or holds_word(new):
+        if mother is None:
+            return None
+        old, new, under = mother, Tree(mother.label(), [new if each is old else each for each in mother]), ""
+    if raised := _raised(old, new):
+        return raised, Edit("raise")
+    kept: set[Path] = set()
+    template = _template(
+        new, _by_place(old), {id(node): place for place, (_p, node) in _by_place(new).items()}, kept, True
+    )
+    if re.search(r"[-=]\d+[ )]", template):  # co-indices mean nothing in another sentence
+        return None
+    return _fragment(old, (), kept) + under, Edit("rewrite", text=template)
+
+
+def _raised(old: Tree, new: Tree) -> str | None:
+    """If a last daughter was attached higher, describe it by its mother and grandmother alone."""
+    for i, mother in enumerate(old):
+        if len(mother) > 1 and list(new) == [*old[:i], Tree(mother.label(), mother[:-1]), mother[-1], *old[i + 1 :]]:
+            return f"{_label(mother[-1])} >- ({_label(mother)} <2 * > {_label(old)})"
+    return None
+
+
+def _escaped(text: str) -> str:
+    return re.escape(text).replace("/", r"\/")
+
+
+def _label(node: Tree) -> str:
+    label = without_index(node.label())
+    return quoted(label) if label == node.label() else rf"/^{_escaped(label)}([-=]\d+)*$/"
+
+
+def _fragment(node: Tree, path: Path, kept: set[Path]) -> str:
+    """Describe a subtree in full, down to the kept nodes, of which only the label matters."""
+    if path in kept:
+        return _label(node)
+    if holds_word(node):
+        return f"{_label(node)} < {quoted(node[0])}"
+    parts = [_fragment(daughter, (*path, i), kept) for i, daughter in enumerate(node)]
+    daughters = " ".join(f"<{i} ({part})" if " " in part else f"<{i} {part}" for i, part in enumerate(parts, 1))
+    return f"{_label(node)} {daughters} !<{len(node) + 1} *"
+
+
+Place = tuple[int, int, bool]  # words before the node, its height, and whether it is an empty element
+
+
+def _by_place(top: Tree) -> dict[Place, tuple[Path, Tree]]:
+    places, words = {}, 0
+    for path, node in walk(top):
+        places[words, node.height(), is_empty_element(node)] = path, node
+        words += holds_word(node) and not is_empty_element(node)
+    return places
+
+
+def _template(
+    node: Tree, old: dict[Place, tuple[Path, Tree]], places: dict[int, Place], kept: set[Path], top: bool
+) -> str:
+    path, twin = old.get(places.get(id(node), (0, 0, False)), ((), None))
+    reference = ".".join(map(str, path))
+    if path and twin == node and not top:
+        kept.add(path)
+        return f"({KEEP} {reference})"
+    if holds_word(node):
+        return f"({node.label()} {node[0] if is_empty_element(node) else KEEP + reference})"
+    return f"({node.label()} {' '.join(_template(daughter, old, places, kept, False) for daughter in node)})"

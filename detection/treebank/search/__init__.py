@@ -1,0 +1,1 @@
+"""Search a corpus by tgrep pattern, by word or by rule."""

@@ -1,0 +1,105 @@
+"""Answer searches on one forest, keeping what can serve the next search."""
+
+import re
+import time
+from functools import cached_property, reduce
+
+import numpy as np
+
+from detection import limits
+from detection.arrays import Ints, Mask
+from detection.messages import Refusal, _
+from detection.treebank.forest import Forest
+from detection.treebank.labels import fold, respelled
+from detection.treebank.rules import Classes, rule_classes
+from detection.treebank.search import pattern as tgrep
+from detection.treebank.search.relations import Relations
+from detection.treebank.tagset import Tagset
+
+KINDS = ("pattern", "word", "rule")
+
+
+class Index:
+    def __init__(self, forest: Forest, tagset: Tagset) -> None:
+        self.forest, self.tagset = forest, tagset
+        self._classes: dict[int, Classes] = {}
+
+    def search(self, kind: str, query: str) -> Ints:
+        """Return the matching nodes in reading order. A word that matches is given as its tag's node."""
+        if kind == "word":
+            words, word = self.forest.folded
+            return np.flatnonzero((word == words.index(fold(query))) & (word > 0)) if fold(query) in words else word[:0]
+        if kind == "rule":
+            return self._by_rule(query)
+        parsed = tgrep.parse_pattern(query)
+        deadline = time.monotonic() + limits.SEARCH_SECONDS * max(1, len(self.forest) / 2e6)
+        try:
+            return self._worded[1][self._matches(parsed, deadline)]
+        except TimeoutError:
+            raise Refusal(_("The search took too long and was stopped. Simplify the pattern.")) from None
+
+    def _by_rule(self, query: str) -> Ints:
+        mother, arrow, side = query.replace("->", "→").partition("→")
+        if not arrow or not mother.strip() or side.count("…") + side.count("...") > 3:
+            raise Refusal(_("Write a rule like PP → E NP, PP^VP -> E NP or VP → … V NP …"))
+        markov = min(mother.count("^"), limits.TREE_DEPTH)
+        classes = self._classes.get(markov) or rule_classes(self.forest, self.tagset, markov)
+        if markov <= 2:
+            self._classes[markov] = classes
+        merged = {tag: head for head, tags in self.tagset.merged.items() for tag in tags}
+        parts = [r"(?:\S++ )*" if p in ("…", "...") else re.escape(merged.get(p, p) + " ") for p in side.split()]
+        wanted = re.compile(re.escape(f"{mother.strip()} → ") + "".join(parts))
+        hits = [bool(wanted.fullmatch(name + " ")) for name in classes.names]
+        return np.flatnonzero(np.array([*hits, False])[classes.of_node])
+
+    @cached_property
+    def _worded(self) -> tuple[Relations, Ints]:
+        """The forest with each word as a node below its tag, and each of those nodes' place in the real one."""
+        forest = self.forest
+        origin = np.repeat(np.arange(len(forest), dtype=np.int32), 2 - forest.is_phrase)
+        is_word = np.zeros(len(origin), bool)
+        is_word[1:] = origin[1:] == origin[:-1]
+        name = forest.label[origin]
+        name[is_word] = forest.word[~forest.is_phrase] + len(forest.labels)
+        sizes = np.diff(np.searchsorted(origin, forest.first.astype(np.int32)))
+        worded = Forest([*forest.labels, *forest.words], name, [], name, forest.depth[origin] + is_word, sizes, {})
+        return Relations(worded), origin
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return [*self.forest.labels, *map(respelled, self.forest.words)]
+
+    def _matches(self, pattern: tgrep.Pattern, deadline: float) -> Mask:
+        relations = self._worded[0]
+        names, name = relations.forest.labels, relations.forest.label
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        match pattern:
+            case tgrep.All(parts) | tgrep.Either(parts):
+                combine = np.logical_and if isinstance(pattern, tgrep.All) else np.logical_or
+                return reduce(combine, (self._matches(part, deadline) for part in parts))
+            case tgrep.Not(part):
+                return ~self._matches(part, deadline)
+            case tgrep.Related(relation, other):
+                return relations.holds(relation, self._matches(other, deadline))
+            case tgrep.Name(None):
+                return np.ones(len(name), bool)
+            case tgrep.Name(text, any_case) if text is not None:
+                hits = np.array(names, object) == text
+                if any_case:
+                    hits |= np.array([each.lower() for each in self._spellings], object) == fold(text)
+                elif not (text.isascii() and text.replace("-", "").isalnum()):  # it may have other spellings
+                    hits |= np.array(self._spellings, object) == respelled(text)
+                return hits[name]
+            case tgrep.Regex(compiled):
+
+                def found(text: str) -> bool:
+                    return bool(compiled.search(text, concurrent=True, timeout=max(0.001, deadline - time.monotonic())))
+
+                matches = []
+                for written, spelt in zip(names, self._spellings, strict=True):
+                    matches.append(found(written) or (spelt != written and found(spelt)))
+                    if time.monotonic() > deadline:
+                        raise TimeoutError
+                return np.array(matches, bool)[name]
+        raise AssertionError(pattern)

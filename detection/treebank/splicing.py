@@ -1,0 +1,97 @@
+"""Put corrected trees into a file's bytes, and describe that as a patch."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+import webencodings
+
+from detection.messages import Refusal, _
+from detection.treebank.archives import File
+from detection.treebank.documents import decode
+
+CONTEXT = 3
+TOKEN = re.compile(r"[()]|[^\s()](?:[^()]*[^\s()])?")
+
+
+class Splice(NamedTuple):
+    start: int  # in bytes
+    end: int
+    content: bytes
+
+
+def encode(text: str, encoding: str, file: str) -> bytes:
+    try:
+        return bytes(webencodings.encode(text, encoding))
+    except UnicodeEncodeError as error:
+        template = _("{file} is in {encoding}, which cannot hold “{letter}”. Upload the file in UTF-8 to use it.")
+        raise Refusal(template, file=file, encoding=encoding, letter=text[error.start]) from None
+
+
+def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str]]) -> list[Splice]:
+    """Turn places in the text into places in the bytes. A tree that differs only in spacing is left alone."""
+    text = decode(file, encoding)[0]
+    whole = encode(text, encoding, file.name)
+    if not file.content.endswith(whole):
+        raise Refusal(_("{file} cannot be written back exactly in {encoding}."), file=file.name, encoding=encoding)
+    found, position, offset = [], 0, len(file.content) - len(whole)
+    for start, end, new in sorted(corrections):
+        if TOKEN.findall(new) != TOKEN.findall(text[start:end]):
+            first = offset + len(encode(text[position:start], encoding, file.name))
+            position, offset = end, first + len(encode(text[start:end], encoding, file.name))
+            if start == end and (line_end := re.search(r"\r\n|\r|\n", text[max(0, start - 2) : start])):
+                new += "" if text[end : end + 1] in "\r\n" else line_end[0]  # an empty `<s>` block
+            found.append(Splice(first, offset, encode(new, encoding, file.name)))
+    return found
+
+
+def spliced(content: bytes, changes: Iterable[Splice], start: int = 0, end: int | None = None) -> bytes:
+    parts = []
+    for change in changes:
+        parts += [content[start : change.start], change.content]
+        start = change.end
+    return b"".join([*parts, content[start:end]])
+
+
+def patch(file: File, changes: list[Splice]) -> Iterator[bytes]:
+    """Yield a unified diff. Its hunks come from the known changes, so its cost does not grow with their distance."""
+    lines = _lines(file.content)
+    offsets = [0, *accumulate(map(len, lines))]
+    hunks: list[tuple[int, int, list[Splice]]] = []
+    for change in changes:
+        first = max(0, bisect_right(offsets, change.start) - 1 - CONTEXT)
+        last = min(len(lines), bisect_right(offsets, change.end) + CONTEXT)
+        if hunks and first <= hunks[-1][1]:
+            hunks[-1][2].append(change)
+            hunks[-1] = (hunks[-1][0], last, hunks[-1][2])
+        else:
+            hunks.append((first, last, [change]))
+    if hunks:
+        name = file.name.replace('"', '\\"')
+        yield f'diff --git "a/{name}" "b/{name}"\n--- "a/{name}"\n+++ "b/{name}"\n'.encode()
+    shift = 0
+    for first, last, inside in hunks:
+        old, new = lines[first:last], _lines(spliced(file.content, inside, offsets[first], offsets[last]))
+        yield b"@@ -%d,%d +%d,%d @@\n" % (first + 1, len(old), first + 1 + shift, len(new))
+        shift += len(new) - len(old)
+        for sign, line in _marked(old, new):
+            yield sign + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n")
+
+
+def _lines(content: bytes) -> list[bytes]:
+    return re.findall(rb"[^\n]*\n|[^\n]+", content)
+
+
+def _marked(old: list[bytes], new: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """Mark what lies between the lines that both begin and end with; `git apply` needs those as context."""
+    if len(old) == len(new):
+        for a, b in zip(old, new, strict=True):
+            yield from [(b" ", a)] if a == b else [(b"-", a), (b"+", b)]
+        return
+    head = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    ends = list(zip(reversed(old[head:]), reversed(new[head:]), strict=False))
+    tail = next((i for i, (a, b) in enumerate(ends) if a != b), len(ends))
+    parts = [old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]]
+    yield from ((sign, line) for sign, part in zip((b" ", b"-", b"+", b" "), parts, strict=True) for line in part)

@@ -1,0 +1,37 @@
+// What each key asks for. The server does the editing, so each of these only names an operation.
+import { _ } from "../dom.js";
+import { glossary } from "../glossary.js";
+import { ask } from "./prompt.js";
+
+/** @typedef {import("../tree/nodes.js").Node} Node */
+/** @typedef {{op: string, text?: string | null}} Request a null text means that the person cancelled */
+
+export const WORD_OPERATIONS = ["split", "join", "respell"];
+
+/** @type {(op: string) => (node: Node) => Promise<Request>} */
+const addEmpty = (op) => async () => {
+  const shapes = glossary.empties.map((empty) => (glossary.empty_tag ? `NP (${glossary.empty_tag} ${empty})` : `NP ${empty}`));
+  return { op, text: await ask(_("Label and empty element"), shapes[0] ?? "NP *", Object.fromEntries(shapes.map((shape) => [shape, ""]))) };
+};
+
+/** @type {Record<string, (node: Node, root: Node) => Request | Promise<Request>>} */
+export const OPERATIONS = {
+  r: async (node) => ({
+    op: "category",
+    text: await ask(_("New category"), node.label, node.word && !node.silent ? glossary.words : glossary.phrases),
+  }),
+  f: async () => ({ op: "function", text: await ask(_("Function tag to add or remove"), "", glossary.functions) }),
+  m: () => ({ op: "head", text: glossary.head_mark }),
+  w: async () => ({ op: "wrap", text: await ask(_("New phrase"), "", glossary.phrases) }),
+  u: () => ({ op: "unwrap" }),
+  h: () => ({ op: "raise" }),
+  l: () => ({ op: "raise_last" }),
+  ",": () => ({ op: "lower_left" }),
+  ".": () => ({ op: "lower_right" }),
+  0: addEmpty("empty_before"),
+  9: addEmpty("empty_after"),
+  x: () => ({ op: "remove_empty" }),
+  s: async (node) => ({ op: "split", text: await ask(_("Put a | where the word splits"), node.word?.replace(/[ _]/, "|") ?? "") }),
+  j: (_node, root) => ({ op: "join", text: root.leaves.some((leaf) => /._./.test(leaf.word)) ? "_" : " " }),
+  p: async (node) => ({ op: "respell", text: await ask(_("New spelling"), node.word ?? "") }),
+};

@@ -1,0 +1,122 @@
+"""Save and undo corrections, and keep the flags of their sentences in step."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from detection.messages import _
+from detection.treebank.difference import Difference
+from detection.treebank.edits import Edit
+from detection.treebank.edits.apply import apply
+from detection.treebank.forest import NONE
+from detection.treebank.reader import read_forest
+from detection.treebank.rules import rule_classes
+from detection.treebank.trees import parse
+from vtbreview import bulk
+from vtbreview.accounts.models import User
+from vtbreview.corpora import revisions
+from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Sentence
+from vtbreview.review import verdicts
+from vtbreview.review.models import Kind, Occurrence, RuleCounts, Verdict
+from vtbreview.web.errors import Conflict
+
+
+def preview(corpus: Corpus, sentence: Sentence, text: str, edit: Edit | None) -> dict[str, Any]:
+    """Apply an edit to a draft, and compare the result with the saved sentence. Nothing is stored."""
+    tree, path = apply(parse(text), edit) if edit else (parse(text), None)
+    text = revisions.laid_out(sentence, tree)
+    parse(text)  # an edit may have taken it past a limit
+    forest = read_forest([sentence.text, text])
+    difference, classes = Difference(forest, 0, 1), rule_classes(forest, corpus.tagset, 0)
+    before, after = difference.outlines()
+    old, new = ([classes.names[i] for i in classes.of_node[forest.nodes(k)] if i != NONE] for k in (0, 1))
+    scan = corpus.scans.values_list("id", "created").first()
+    counts = _rule_counts(*scan) if scan else {}
+    labels = {forest.labels[label] for label in forest.label[forest.nodes(1)][1:]}
+    labels -= {forest.labels[label] for label in forest.label[forest.nodes(0)]}
+    return {
+        "text": text,
+        "tree": after,
+        "before": before,
+        "path": path,
+        "changed": bool(sentence.problem) or tree != parse(sentence.text),
+        "words_changed": difference.words_changed and not sentence.problem,
+        "rules": [{"rule": rule, "count": counts.get(rule, 0)} for rule in Counter(new) - Counter(old)],
+        "unknown_labels": sorted(label for label in labels if not corpus.tagset.allows(label)),
+    }
+
+
+@lru_cache(maxsize=8)
+def _rule_counts(scan: int, _created: object) -> dict[str, int]:
+    return RuleCounts.objects.filter(scan=scan).values_list("counts", flat=True).first() or {}
+
+
+@transaction.atomic
+def correct(
+    *,
+    corpus: Corpus,
+    user: User,
+    sentence_id: int,
+    version: int,
+    text: str,
+    batch: UUID,
+    reason: str = "",
+    change_words: bool = False,
+    occurrence: Occurrence | None = None,
+) -> ChangeSet | None:
+    """Save a tree. With an occurrence, that is also the verdict that it was a true error."""
+    corpus.lock()
+    if saved := corpus.changes.filter(batch=batch).first():
+        return saved
+    sentence = get_object_or_404(corpus.sentences.select_related("file"), pk=sentence_id)
+    if sentence.version != version:
+        raise Conflict(_("This sentence was changed while you were editing it. Your draft is kept."))
+    change = revisions.prepare(sentence, text, change_words=change_words)
+    if occurrence:
+        verdicts.judge(corpus=corpus, user=user, occurrence=occurrence, kind=Kind.ERROR, batch=batch, note=reason)
+    return save(corpus=corpus, user=user, changes=[change], reason=reason, batch=batch)
+
+
+def save(*, corpus: Corpus, user: User, changes: list[revisions.Change], reason: str, batch: UUID) -> ChangeSet:
+    return _follow(revisions.record(corpus=corpus, user=user, changes=changes, reason=reason, batch=batch))
+
+
+@transaction.atomic
+def undo(*, corpus: Corpus, user: User, change: ChangeSet, batch: UUID, partly: bool = False) -> ChangeSet:
+    corpus.lock()
+    if saved := corpus.changes.filter(batch=batch).first():
+        return saved
+    change.refresh_from_db()
+    undoing = revisions.undo(corpus=corpus, user=user, change=change, batch=batch, partly=partly)
+    if Verdict.objects.filter(batch=change.batch, corpus=corpus, author=user).exists():
+        verdicts.undo(corpus=corpus, user=user, undone=change.batch, batch=batch)
+    return _follow(undoing)
+
+
+def _follow(change: ChangeSet) -> ChangeSet:
+    """Move each occurrence's key to the new version. One whose node is gone or changed counts as corrected.
+
+    A corrected occurrence keeps the key of the last version that had it, so that an undo finds it again.
+    """
+    sentences = change.revisions.values("sentence")
+    occurrences = Occurrence.objects.filter(sentence__in=sentences)
+    by_version: dict[tuple[int, int], list[Occurrence]] = defaultdict(list)
+    for occurrence in occurrences.only("sentence", "version", "start", "end", "label", "place"):
+        by_version[occurrence.sentence_id, occurrence.version].append(occurrence)
+    history = Revision.objects.filter(sentence__in=occurrences.values("sentence"))
+    revised = {(revision.sentence_id, revision.version): revision for revision in history}
+    latest = {revision.sentence_id: revision for revision in revised.values()}
+    forest = read_forest([t for pk, version in by_version for t in (revised[pk, version + 1].before, latest[pk].after)])
+    rows = []
+    for i, ((pk, version), flagged) in enumerate(by_version.items()):
+        survivors = Difference(forest, 2 * i, 2 * i + 1).survivors()
+        for each in flagged:
+            key = survivors.get(each.key)
+            rows.append((not key, latest[pk].version if key else version, *(key or each.key), each.pk))
+    bulk.update(Occurrence, ("corrected", "version", "start", "end", "label", "place"), rows)
+    verdicts.settle(occurrences)
+    return change
