@@ -5,13 +5,16 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import commands, pages
+from benchmarks import commands, pages, quality
 from benchmarks.common import SHARED
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "detect": commands.detect,
-    "requests": pages.requests,
     "search": commands.search,
+    "requests": pages.requests,
+    "corrections": quality.corrections,
+    "detectors": quality.each_detector,
+    "planted": quality.planted,
 }
 
 if not SHARED.is_dir():

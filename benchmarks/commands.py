@@ -68,5 +68,6 @@ def search(folder: Path) -> None:
         start = time.perf_counter()
         count = sum(map(len, tgrep.tgrep_positions(pattern, parsed)))
         theirs = reading + time.perf_counter() - start
-        detail = f"`search`: {theirs / command[pattern]:.1f} times; NLTK {theirs:.1f} s; matches {counts[pattern]} and {count}"
+        detail = f"`search`: {theirs / command[pattern]:.1f} times; NLTK {theirs:.1f} s"
+        detail += f"; matches {counts[pattern]} and {count}"
         report(f"`{pattern}` on an imported corpus: times as fast", theirs / stored[pattern], detail)

@@ -1,7 +1,7 @@
 """Sentences for users, kept apart from their values so that each reader gets their own language."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Translate = Callable[[str], str]
 
@@ -13,7 +13,7 @@ def _(template: str) -> str:
 
 class Message(NamedTuple):
     template: str
-    values: Mapping[str, str | float] = {}
+    values: Mapping[str, Any] = {}  # text, numbers, or messages, which are lists once they have been stored
     links: Mapping[str, tuple[str, str]] = {}  # a value's name -> the search (kind, query) behind it
 
     def worded(self, translate: Translate = _) -> dict[str, str]:
@@ -24,6 +24,8 @@ class Message(NamedTuple):
                 words[name] = translate(_(" under {parent}")).format(parent=value)
             elif isinstance(value, str):
                 words[name] = value
+            elif isinstance(value, list | tuple):
+                words[name] = Message(*value).text(translate)
             elif not name.endswith("times"):
                 words[name] = f"{value:,}"
             else:

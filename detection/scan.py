@@ -1,13 +1,14 @@
 """The library's front door: from a corpus to its findings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from detection.detectors import DEFAULT, DETECTORS
-from detection.detectors.base import Finding, Study
 from detection.detectors.published import METHODS
+from detection.findings import Finding, Study
 from detection.messages import Refusal, _
 from detection.treebank import tagset
-from detection.treebank.forest import Forest
+from detection.treebank.forest import Forest, Path
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,23 @@ class Settings:
             raise Refusal(_("A highest score applies to one detector only: ec, wds or bgs."))
 
 
-def scan(forest: Forest, settings: Settings = Settings()) -> tuple[Study, list[Finding]]:
-    """Return the study that was made, which names the tag set, and the findings, most suspicious first."""
-    study = Study(forest, tagset.choose(forest, settings.tagset), settings.markov, settings.max_score)
+def scan(forest: Forest, settings: Settings | None = None, **options: Any) -> tuple[Study, list[Finding]]:
+    """Return the study, which names the tag set, and the findings, most suspicious first. `options` go to the study."""
+    settings = settings or Settings()
+    study = Study(forest, tagset.choose(forest, settings.tagset), settings.markov, settings.max_score, **options)
     return study, DETECTORS[settings.detector].find(study) if len(forest) else []
+
+
+def suggested(forest: Forest, finding: Finding, path: Path) -> str | None:
+    """Return the finding's tree after its first suggestion, on one line."""
+    if not finding.fixes:
+        return None
+    from detection.treebank.edits.apply import apply_in_place  # NLTK takes a second to load
+    from detection.treebank.trees import one_line, tree_at
+
+    tree = tree_at(forest, int(forest.sentence[finding.node]))
+    try:
+        apply_in_place(tree, finding.fixes[0].edit._replace(path=path))
+    except Refusal:
+        return None
+    return one_line(tree)

@@ -2,6 +2,7 @@ import io
 import zipfile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from detection.treebank.archives import File
@@ -19,9 +20,11 @@ def read(content, name="a.prd", encoding="utf-8"):
     return read_forest([text for document in documents for text in document.texts])
 
 
-def run_jobs():
-    while job := Job.objects.due().first():
-        run_here(job)
+def run_jobs(*, hurry=False):
+    if hurry:
+        Job.objects.update(due=timezone.now())
+    while job := Job.objects.due().first() or Job.objects.filter(state="running").first():
+        run_here(job)  # does nothing while another thread has it
 
 
 def unzip(content):

@@ -58,9 +58,16 @@ def test_keys_work_through_a_vietnamese_input_method(site, lead, corpus):
     expect(page.locator("#queue :is(.unsure, .false_alarm) i")).to_have_text(["?", "✓"])
 
 
-def test_the_demo_loads_with_one_click(site):
+def test_the_demo_loads_with_one_click_and_a_suggestion_takes_one_key(site):
     page = site("lead")
     page.click("text=Load the demo")
     expect(page.locator("h1")).to_contain_text("model-written")
+    expect(page.locator("[data-job]")).to_have_count(0, timeout=60_000)
     page.click("text=Review the flags")
-    expect(page.locator("#reason")).to_contain_text("once")
+    expect(page.locator("#reason")).to_contain_text("is not in the tag set")
+    page.keyboard.press("p")
+    expect(page.locator("#canvas .marked")).to_have_count(1)
+    page.keyboard.press("1")
+    expect(page.locator("#queue .corrected")).to_have_count(1)
+    page.click("text=History")
+    expect(page.locator("main code")).to_have_text("NP-DOBB ⇒ NP-DOB")

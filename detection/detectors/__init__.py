@@ -1,6 +1,19 @@
-"""The list of detectors."""
+"""The list of detectors. A new one is a file with an `EVIDENCE`, named here."""
 
-from detection.detectors import published
+from functools import partial
 
-DETECTORS = {detector.name: detector for detector in published.DETECTORS}
-DEFAULT = "published"
+from detection.detectors import attachment, form, labels, mothers, ngrams, published, tags
+from detection.findings import Detector
+from detection.messages import _
+from detection.ranking.queue import rank
+
+EVIDENCE = [module.EVIDENCE for module in (form, tags, labels, mothers, ngrams, attachment)]
+DEFAULT = "all"
+DETECTORS = {
+    detector.name: detector
+    for detector in [
+        Detector(DEFAULT, _("All the evidence, in one queue"), partial(rank, [*EVIDENCE, published.EVIDENCE])),
+        *published.DETECTORS,
+        *(Detector(each.name, each.title, partial(rank, [each])) for each in EVIDENCE),
+    ]
+}

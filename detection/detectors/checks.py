@@ -1,6 +1,6 @@
 """A project's own guidelines, each a saved search."""
 
-from detection.detectors.base import Finding, Flag
+from detection.findings import Finding, Flag
 from detection.messages import Message, _
 from detection.treebank.search.index import Index
 

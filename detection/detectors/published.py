@@ -1,13 +1,17 @@
 """The detectors of Nguyen, Nguyen, Dang and Nguyen, after Dickinson (2008). A low score is suspicious."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, group, intern, mix, places_in_runs
-from detection.detectors.base import Detector, Finding, Flag, Study
+from detection.findings import Detector, Finding, Flag, Study
 from detection.messages import Message, _
+from detection.ranking.queue import Evidence
+from detection.ranking.surroundings import Surroundings, codes
+from detection.ranking.weighing import Suspects
 from detection.treebank.forest import NONE
 from detection.treebank.rules import EDGE, Classes
 
@@ -110,7 +114,7 @@ class Scores:
         return np.any([self[method] <= limit for method, limit in limits.items()], axis=0)
 
 
-def find(method: str, study: Study) -> list[Finding]:
+def find(method: str, study: Study, skip: Sequence[int] = ()) -> list[Finding]:
     classes = study.classes(study.markov)
     scores = Scores(classes)
     if method in METHODS:
@@ -119,10 +123,10 @@ def find(method: str, study: Study) -> list[Finding]:
     else:
         score = scores["ec"] + scores["wds"] / 5 + scores["bgs"]
         flagged = scores.combined(study.markov > 0)
-    nodes = np.flatnonzero(np.append(flagged, False)[classes.of_node])
+    nodes = np.setdiff1d(np.flatnonzero(np.append(flagged, False)[classes.of_node]), skip, assume_unique=True)
     rule = classes.of_node[nodes]
     order = np.lexsort((mix(rule), score[rule]))  # ties say nothing, so file order must not break them
-    described = _describe(method, scores, np.flatnonzero(flagged), _examples(classes))
+    described = _describe(method, scores, np.unique(rule), _examples(classes))
     rounded = score.round(2).tolist()
     ranked = zip(nodes[order].tolist(), rule[order].tolist(), strict=True)
     return [Finding(node, rounded[i], *described[i]) for node, i in ranked]
@@ -181,3 +185,19 @@ DETECTORS = [
     Detector("wds", _("Rules unlike any common rule (WDS)"), partial(find, "wds")),
     Detector("bgs", _("Rare neighbours among daughters (BGS)"), partial(find, "bgs")),
 ]
+
+
+def suspects(study: Study, around: Surroundings) -> Suspects:
+    """Rarity alone is weak evidence, so in the one queue the combined set comes last, in its own order."""
+    findings = find("published", study)
+    nodes, scores = np.array([each.node for each in findings], int), -np.log1p([each.score for each in findings])
+    return Suspects(
+        "published",
+        nodes,
+        scores,
+        codes([""] * len(nodes)),
+        lambda i: findings[i]._replace(score=round(float(scores[i]), 2)),
+    )
+
+
+EVIDENCE = Evidence("published", DETECTORS[0].title, suspects=suspects)

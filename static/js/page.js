@@ -45,7 +45,7 @@ async function follow(card) {
   const stage = card.querySelector("[data-stage]");
   try {
     const job = await call("GET", `jobs/${card.dataset.job}/`);
-    if (job.finished) return location.reload();
+    if (job.finished || (job.outcome && !card.querySelector("[data-outcome]"))) return location.reload();
     stage.textContent = job.stage || _("Waiting");
     card.querySelector("progress").value = job.progress;
     card.querySelector("[data-unattended]").hidden = !job.unattended;

@@ -13,8 +13,8 @@ import numpy as np
 import orjson
 
 from detection.arrays import Ints
-from detection.detectors.base import Finding
-from detection.scan import Settings, scan
+from detection.findings import Finding
+from detection.scan import Settings, scan, suggested
 from detection.treebank import archives, formats, tagset
 from detection.treebank.documents import read_documents
 from detection.treebank.forest import Forest
@@ -61,8 +61,9 @@ def detect(paths: Sequence[Path], encoding: str, form: str, **options: Any) -> N
     settings = Settings(**options)
     with progress_bar() as report:
         corpus = load(paths, encoding, report)
-        report("Running the detectors", 0.3)
-        study, findings = scan(corpus.forest, settings)
+        study, findings = scan(
+            corpus.forest, settings, report=lambda done: report("Running the detectors", 0.1 + 0.9 * done)
+        )
     warn_of_unreadable(corpus)
     write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
     summary = f"{len(corpus.texts):,} sentences, {len(corpus.forest.problems):,} unreadable, {len(findings):,} flagged."
@@ -83,7 +84,7 @@ def _records(corpus: Loaded, findings: list[Finding]) -> Iterator[Record]:
             "rule": finding.flag.rule,
             "score": finding.score,
             "reason": finding.reason.text(),
-            "suggestion": None,
+            "suggestion": suggested(corpus.forest, finding, path),
         }
 
 

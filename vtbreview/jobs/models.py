@@ -23,10 +23,11 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def due(self) -> "JobQuerySet":
         """The jobs that may be claimed: each subject's next one, and those whose worker has gone silent."""
+        now = timezone.now()
         peers = Job.objects.filter(subject=OuterRef("subject"))
-        ahead = peers.filter(Q(state=JobState.RUNNING) | Q(state=JobState.QUEUED, id__lt=OuterRef("id")))
-        silent = timezone.now() - timedelta(seconds=settings.JOB_STALE_SECONDS)
-        return self.filter(Q(~Exists(ahead), state=JobState.QUEUED) | Q(state=JobState.RUNNING, heartbeat__lt=silent))
+        ahead = peers.filter(Q(state=JobState.RUNNING) | Q(state=JobState.QUEUED, due__lte=now, id__lt=OuterRef("id")))
+        silent = Q(state=JobState.RUNNING, heartbeat__lt=now - timedelta(seconds=settings.JOB_STALE_SECONDS))
+        return self.filter(Q(~Exists(ahead), state=JobState.QUEUED, due__lte=now) | silent)
 
 
 class Job(models.Model):
@@ -44,6 +45,7 @@ class Job(models.Model):
     claim = models.UUIDField(null=True)  # names the run that may write this job's results
     outcome = models.JSONField(null=True)  # a message: what was done, or why it failed
     created = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField(default=timezone.now)  # it does not start before this
     heartbeat = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
@@ -59,5 +61,5 @@ class Job(models.Model):
     def unattended(self) -> bool:
         """Whether it could have started some time ago, and no worker is at work at all."""
         lately = timezone.now() - timedelta(seconds=min(10, settings.JOB_STALE_SECONDS))
-        waiting = self.state in (JobState.QUEUED, JobState.RUNNING) and self.created < lately
+        waiting = self.state in (JobState.QUEUED, JobState.RUNNING) and self.due < lately
         return waiting and not Job.objects.filter(heartbeat__gte=lately).exists()

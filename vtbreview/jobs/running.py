@@ -34,6 +34,10 @@ class Run:
     def report(self, stage: str, progress: float) -> None:
         self._update(stage=stage, progress=progress)
 
+    def announce(self, outcome: Message) -> None:
+        """Say that a part of the results can be used already."""
+        self._update(outcome=outcome)
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         with transaction.atomic():

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -8,9 +9,12 @@ from vtbreview.accounts.models import User
 from vtbreview.jobs.models import Job, JobState
 
 
-def enqueue(kind: str, /, *, subject: int, owner: User, after: Job | None = None, **arguments: Any) -> Job:
+def enqueue(
+    kind: str, /, *, subject: int, owner: User, after: Job | None = None, delay: float = 0, **arguments: Any
+) -> Job:
     """Add a job. One that comes `after` another is cancelled if that one does not succeed."""
-    return Job.objects.create(kind=kind, subject=subject, owner=owner, after=after, arguments=arguments)
+    due = timezone.now() + timedelta(seconds=delay)
+    return Job.objects.create(kind=kind, subject=subject, owner=owner, after=after, due=due, arguments=arguments)
 
 
 @transaction.atomic
@@ -22,7 +26,7 @@ def cancel(job: Job) -> None:
 
 @transaction.atomic
 def retry(job: Job) -> None:
-    fresh = {"state": JobState.QUEUED, "created": timezone.now(), "finished": None, "outcome": None}
+    fresh = {"state": JobState.QUEUED, "due": timezone.now(), "finished": None, "outcome": None}
     fresh |= {"attempts": 0, "progress": 0, "stage": ""}
     if not Job.objects.filter(pk=job.pk, state__in=[JobState.FAILED, JobState.CANCELLED]).update(**fresh):
         raise Refusal(_("Only a job that failed or was cancelled can be tried again."))

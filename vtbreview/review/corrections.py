@@ -20,7 +20,7 @@ from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora import revisions
 from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Sentence
-from vtbreview.review import verdicts
+from vtbreview.review import learning, verdicts
 from vtbreview.review.models import Kind, Occurrence, RuleCounts, Verdict
 from vtbreview.web.errors import Conflict
 
@@ -119,4 +119,5 @@ def _follow(change: ChangeSet) -> ChangeSet:
             rows.append((not key, latest[pk].version if key else version, *(key or each.key), each.pk))
     bulk.update(Occurrence, ("corrected", "version", "start", "end", "label", "place"), rows)
     verdicts.settle(occurrences)
+    learning.start(corpus=change.corpus, user=change.author)
     return change

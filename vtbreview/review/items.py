@@ -33,9 +33,8 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
     said = verdicts.standing(ids)
     sisters: dict[int, list[int]] = defaultdict(list)
-    same_flag = Occurrence.objects.filter(flag__in={each.flag_id for each in occurrences}).exclude(
-        state=State.WITHDRAWN
-    )
+    flags = {each.flag_id for each in occurrences}
+    same_flag = Occurrence.objects.filter(flag__in=flags).exclude(state__in=[State.WITHDRAWN, State.RESERVE])
     for flag, pk in same_flag.order_by("id").values_list("flag", "id"):
         sisters[flag].append(pk)
 
@@ -64,9 +63,9 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
 def _previewed(occurrence: Occurrence, tree: Tree, path: Path) -> list[Item]:
     """Return the suggestions that still apply, each with the tree that it gives."""
     previews = []
-    for title, (op, below, width, text, _target) in occurrence.fixes:
+    for title, (op, _path, width, text, _target) in occurrence.fixes:
         with suppress(Refusal):
-            fixed = one_line(apply(tree, Edit(op, (*path, *below), width, text))[0])
+            fixed = one_line(apply(tree, Edit(op, path, width, text))[0])
             previews.append({"title": Message(*title).text(gettext), "text": fixed})
     pairs = compared([(occurrence.sentence.text, preview["text"]) for preview in previews]) if previews else []
     return [preview | {"tree": pair["after"]} for preview, pair in zip(previews, pairs, strict=True)]

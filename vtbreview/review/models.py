@@ -7,6 +7,8 @@ from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Sentence
 
 SCORES = ("ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov")
+FIRST_RANK = -(10**9)  # where checks and samples start, ahead of all that learning brings forward
+SAMPLE = "sample"  # the source and the detector of sentences drawn at random
 
 
 class Scan(models.Model):
@@ -60,9 +62,11 @@ class State(models.TextChoices):
     DISPUTED = "disputed", _("Disputed")
     QUIET = "quiet", _("Its rule is valid")
     WITHDRAWN = "withdrawn", _("No longer flagged")
+    RESERVE = "reserve", _("Held in reserve")
 
 
 JUDGED = (State.ERROR, State.CORRECTED, State.FALSE_ALARM, State.UNSURE, State.DISPUTED)
+FLAGGED = (State.OPEN, *JUDGED)
 TRUE_ERRORS = (State.ERROR, State.CORRECTED)
 
 
@@ -84,6 +88,7 @@ class Occurrence(models.Model):
     # `state` follows from the verdicts and these facts: see `verdicts.settle`
     state = models.CharField(max_length=12, choices=State)
     listed = models.BooleanField(db_default=True)  # the last scan found it
+    reserve = models.BooleanField(db_default=False)  # too weak to show, unless verdicts bring it forward
     corrected = models.BooleanField(db_default=False)  # a correction changed the node
     double = models.BooleanField(db_default=False)  # it takes two verdicts
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -99,6 +104,7 @@ class Occurrence(models.Model):
     bgs_markov = models.FloatField(null=True)
     reason = models.JSONField()  # a message
     fixes = models.JSONField()  # suggestions, each a title and an edit
+    traits = models.BinaryField(null=True)  # what the queue learns from
 
     class Meta:
         indexes = [models.Index(fields=["corpus", "state", "rank"], name="queue_order")]

@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet
 
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.review.models import JUDGED, TRUE_ERRORS, Occurrence, State
+from vtbreview.review.models import FLAGGED, JUDGED, TRUE_ERRORS, Occurrence, State
 
 STATES: dict[str, Sequence[str]] = {state: [state] for state in State.values} | {
     "true_error": TRUE_ERRORS,
     "judged": JUDGED,
-    "flagged": (State.OPEN, *JUDGED),
+    "flagged": FLAGGED,
 }
 LOOKUPS = {
     "occurrence": "pk__exact",

@@ -1,14 +1,16 @@
 """Run the detectors on a corpus, and bring its flags up to date in one transaction."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from detection.arrays import Ints
-from detection.detectors import checks
-from detection.detectors.base import Finding, Study
-from detection.detectors.published import METHODS, Scores
+from detection.detectors import DEFAULT, checks
+from detection.detectors.published import METHODS, Scores, find
+from detection.findings import Finding, Study
 from detection.messages import Message, _
 from detection.scan import Settings, scan
 from detection.treebank.forest import NONE
@@ -17,11 +19,13 @@ from vtbreview import bulk
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.running import Run
-from vtbreview.review.models import SCORES, Flag, Occurrence, RuleCounts, State
+from vtbreview.review import learning
+from vtbreview.review.models import FIRST_RANK, SAMPLE, SCORES, Flag, Occurrence, RuleCounts, Scan, State
 
 IDENTITY = ("sentence", "source", "start", "end", "label", "place")
-DETAILS = ("version", "rank", "score", "reason", "fixes", *SCORES)
-UNJUDGED = (State.OPEN, State.QUIET, State.WITHDRAWN)
+DETAILS = ("version", "reserve", "rank", "score", "reason", "fixes", "traits", *SCORES)
+UNJUDGED = (State.OPEN, State.QUIET, State.WITHDRAWN, State.RESERVE)
+QUICK = 2000  # sentences: up to this size a full scan takes seconds, so no flags are shown ahead of it
 
 
 class Found(NamedTuple):
@@ -35,26 +39,50 @@ def scan_corpus(run: Run, **options: Any) -> None:
     corpus, settings = Corpus.objects.get(pk=run.job.subject), Settings(**options)
     run.report(_("Reading the trees"), 0)
     taken = snapshot.take(corpus.sentences)
-    run.report(_("Running the detectors"), 0.2)
-    study, findings = scan(taken.forest, settings)
+    if settings.detector == DEFAULT and len(taken.ids) > QUICK and not corpus.scans.exists():
+        with _scanned(run, corpus, taken, replace(settings, detector="published")):
+            run.announce(Message(_("The published method's flags are ready to review. Better ones will go first.")))
+    with _scanned(run, corpus, taken, settings) as done:
+        learning.start(corpus=corpus, user=run.job.owner)
+        outcome = {"found": done.found, "tagset": done.tagset}
+        run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
+
+
+@contextmanager
+def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Settings) -> Iterator[Scan]:
+    """Run the detectors, and give the scan inside the transaction that shows its flags."""
+
+    def report(done: float) -> None:
+        run.report(_("Running the detectors"), 0.15 + 0.65 * done)
+
+    report(0)
+    study, findings = scan(taken.forest, settings, with_reserve=True, report=report)
     index = Index(taken.forest, study.tagset)
     sourced = [
         (f"check {check.pk}", finding)
         for check in corpus.checks.all()
         for finding in checks.find(index, check.name, check.kind, check.query)
     ]
-    sourced += [("", finding) for finding in findings]
-    run.report(_("Storing the flags"), 0.8)
+    sourced += [("", finding) for finding in findings + _rest_of_published(study, findings)]
     found, plain = _as_rows(taken, study, sourced), study.classes(0)
     with run.writing():
         corpus.lock()
         _publish(corpus, taken, found)
         Corpus.objects.filter(pk=corpus.pk).update(labels=asdict(study.tagset))
         RuleCounts.objects.filter(scan__corpus=corpus).delete()
-        done = corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=len(sourced))
+        flagged = sum(not finding.reserve for _source, finding in sourced)
+        done = corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=flagged)
         RuleCounts.objects.create(scan=done, counts=dict(zip(plain.names, plain.count.tolist(), strict=True)))
-        outcome: dict[str, str | float] = {"found": len(sourced), "tagset": study.tagset.name}
-        run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
+        yield done
+
+
+def _rest_of_published(study: Study, findings: list[Finding]) -> list[Finding]:
+    """The paper's tables count whole sets, so their members that are not flagged are kept in reserve."""
+    seen, rest = {finding.node for finding in findings}, []
+    for markov in (1, 0) if len(study.forest) else ():
+        rest += find("published", replace(study, markov=markov), skip=list(seen))
+        seen.update(each.node for each in rest)
+    return [finding._replace(reserve=True) for finding in rest]
 
 
 def _as_rows(taken: snapshot.Snapshot, study: Study, sourced: list[tuple[str, Finding]]) -> Found:
@@ -73,12 +101,13 @@ def _as_rows(taken: snapshot.Snapshot, study: Study, sourced: list[tuple[str, Fi
         flag = finding.flag
         if flag.rule not in found.flags:
             found.flags[flag.rule] = flag.detector, bulk.as_json([locate(node) for node in dict.fromkeys(flag.usual)])
+        told = bulk.as_json(finding.reason), bulk.as_json(finding.fixes), finding.traits
         details = (
             versions[sentence],
-            rank,
+            finding.reserve,
+            rank + bool(source) * FIRST_RANK,
             finding.score,
-            bulk.as_json(finding.reason),
-            bulk.as_json(finding.fixes),
+            *told,
             *scores,
         )
         found.occurrences[ids[sentence], source, *key] = flag.rule, details
@@ -110,18 +139,19 @@ def _publish(corpus: Corpus, taken: snapshot.Snapshot, found: Found) -> None:
     moved_on = {pk for pk, version in edited if scanned.get(pk) != version}
     new = {key: value for key, value in found.occurrences.items() if key[0] not in moved_on}
 
+    def waiting(rule: str, details: tuple[Any, ...]) -> str:
+        return str(
+            State.RESERVE if details[DETAILS.index("reserve")] else State.QUIET if flags[rule][1] else State.OPEN
+        )
+
     updated, dropped = [], []
-    for pk, state, listed, *identity in corpus.occurrences.filter(corrected=False).values_list(
-        "id", "state", "listed", *IDENTITY
-    ):
+    stored = corpus.occurrences.filter(corrected=False).exclude(source__startswith=SAMPLE)
+    for pk, state, listed, *identity in stored.values_list("id", "state", "listed", *IDENTITY):
         if match := new.pop(tuple(identity), None):
-            flag, valid = flags[match[0]]
-            state = state if state not in UNJUDGED else State.QUIET if valid else State.OPEN
-            updated.append((flag, str(state), True, *match[1], pk))
+            updated.append((flags[match[0]][0], waiting(*match) if state in UNJUDGED else state, True, *match[1], pk))
         elif listed and identity[0] not in moved_on:
             dropped.append((str(State.WITHDRAWN if state in UNJUDGED else state), False, pk))
     bulk.update(Occurrence, ("flag", "state", "listed", *DETAILS), updated)
     bulk.update(Occurrence, ("state", "listed"), dropped)
-    states = {False: str(State.OPEN), True: str(State.QUIET)}
-    rows = ((corpus.pk, flags[rule][0], states[flags[rule][1]], *key, *details) for key, (rule, details) in new.items())
+    rows = ((corpus.pk, flags[rule][0], waiting(rule, details), *key, *details) for key, (rule, details) in new.items())
     bulk.insert(Occurrence, ("corpus", "flag", "state", *IDENTITY, *DETAILS), rows)

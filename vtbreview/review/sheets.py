@@ -25,7 +25,7 @@ def _flag_rows(corpus: Corpus) -> Iterator[Sequence[Any]]:
     said = verdicts.standing(corpus.occurrences.all())
     states, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
     fields = ("flag__rule", "flag__detector", "score", "reason", "sentence__file__name", "sentence__line", "label")
-    listed = corpus.occurrences.exclude(state=State.WITHDRAWN).order_by("rank", "id")
+    listed = corpus.occurrences.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
     rows = iter(list(listed.values_list("id", "state", "sentence__text", *fields)))
     while chunk := list(islice(rows, 5000)):
         forest = read_forest([row[2] for row in chunk])

@@ -11,6 +11,7 @@ from detection.messages import Refusal, _
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
+from vtbreview.review import learning
 from vtbreview.review.models import Flag, Kind, Occurrence, State, Verdict
 
 
@@ -74,6 +75,7 @@ def _append(verdicts: list[Verdict]) -> None:
             Flag.objects.filter(pk=flag.pk).update(valid=valid)
             affected |= Q(flag=flag)
     settle(Occurrence.objects.filter(affected))
+    learning.start(corpus=verdicts[0].corpus, user=verdicts[0].author)
 
 
 def standing(occurrences: QuerySet[Occurrence] | Sequence[int]) -> dict[int, list[Verdict]]:
@@ -99,6 +101,8 @@ def settle(occurrences: QuerySet[Occurrence]) -> None:
 
 def _state(occurrence: Occurrence, verdicts: list[Verdict]) -> State:
     kinds = {verdict.kind for verdict in verdicts}
+    if occurrence.reserve and not kinds:
+        return State.RESERVE if occurrence.listed else State.WITHDRAWN
     if occurrence.corrected and kinds != {Kind.FALSE_ALARM}:
         return State.CORRECTED
     if not kinds:

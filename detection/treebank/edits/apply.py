@@ -1,4 +1,4 @@
-"""Carry out an edit. Only the three word operations may change the words, and that is checked."""
+"""Carry out an edit. Only the three word operations may change the words."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -38,7 +38,7 @@ WORD_OPERATIONS = {"split", "join", "respell"}
 def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:
     """Return the edited copy of a tree, and the path of the node that was worked on."""
     tree = tree.copy(deep=True)
-    return tree, path_of(tree, _in_place(tree, edit)) or (0,)
+    return tree, path_of(tree, apply_in_place(tree, edit)) or (0,)
 
 
 def apply_at(tree: Tree, edit: Edit, paths: Iterable[Path]) -> Tree:
@@ -51,11 +51,11 @@ def apply_at(tree: Tree, edit: Edit, paths: Iterable[Path]) -> Tree:
     tree = tree.copy(deep=True)
     for node in [tree[path] for path in reversed(possible)]:
         if (now := path_of(tree, node)) is not None:  # an earlier edit may have moved it
-            _in_place(tree, edit._replace(path=now))
+            apply_in_place(tree, edit._replace(path=now))
     return tree
 
 
-def _in_place(tree: Tree, edit: Edit) -> Tree:
+def apply_in_place(tree: Tree, edit: Edit) -> Tree:
     if edit.op not in OPERATIONS:
         raise Refusal(_("There is no edit called {name}."), name=edit.op)
     if not edit.path and edit.op != "rewrite":
@@ -63,8 +63,9 @@ def _in_place(tree: Tree, edit: Edit) -> Tree:
     node_at(tree, edit.path)
     if edit.path:
         node_at(tree, (*edit.path[:-1], edit.path[-1] + edit.width - 1))
-    before, leaves = words_of(tree), tree.leaves()
-    selected = OPERATIONS[edit.op](tree, edit)
-    if edit.op not in WORD_OPERATIONS and tree.leaves() != leaves and words_of(tree) != before:
+    if edit.op != "rewrite":  # the others cannot touch a word, or are meant to
+        return OPERATIONS[edit.op](tree, edit)
+    before, selected = words_of(tree), OPERATIONS[edit.op](tree, edit)
+    if words_of(tree) != before:
         raise Refusal(_("That would change or reorder the words."))
     return selected

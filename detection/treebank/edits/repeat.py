@@ -8,7 +8,7 @@ from detection.treebank.edits import Edit
 from detection.treebank.edits.structure import KEEP
 from detection.treebank.forest import Path
 from detection.treebank.labels import category, without_index
-from detection.treebank.search.pattern import quoted
+from detection.treebank.search.pattern import escaped, quoted
 from detection.treebank.tagset import Tagset
 from detection.treebank.trees import holds_word, is_empty_element, walk, words_of
 
@@ -23,7 +23,7 @@ def generalise(before: Tree, after: Tree, tagset: Tagset) -> tuple[str, Edit] | 
         if len(changed) > 1:
             break
         (old, new), mother = changed[0], old
-    under = f" > /^{_escaped(category(mother.label()))}([-=]|$)/" if mother is not None and mother is not before else ""
+    under = f" > /^{escaped(category(mother.label()))}([-=]|$)/" if mother is not None and mother is not before else ""
 
     if list(old) == list(new):
         if without_index(old.label()) == without_index(new.label()):
@@ -55,13 +55,9 @@ def _raised(old: Tree, new: Tree) -> str | None:
     return None
 
 
-def _escaped(text: str) -> str:
-    return re.escape(text).replace("/", r"\/")
-
-
 def _label(node: Tree) -> str:
     label = without_index(node.label())
-    return quoted(label) if label == node.label() else rf"/^{_escaped(label)}([-=]\d+)*$/"
+    return quoted(label) if label == node.label() else rf"/^{escaped(label)}([-=]\d+)*$/"
 
 
 def _fragment(node: Tree, path: Path, kept: set[Path]) -> str:

@@ -54,9 +54,14 @@ class Either:
 Pattern = Name | Regex | Related | Not | All | Either
 
 
-def quoted(text: str) -> str:
+def escaped(text: str) -> str:
+    """Return text as it stands inside a /regex/."""
+    return re.escape(text).replace("/", r"\/")
+
+
+def quoted(text: str, *, always: bool = False) -> str:
     """Return the pattern that matches exactly this label or word."""
-    plain = re.fullmatch(r"[^\W_][\w-]*", text)
+    plain = not always and re.fullmatch(r"[^\W_][\w-]*", text)
     return text if plain else '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 

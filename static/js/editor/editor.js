@@ -78,7 +78,8 @@ export class Editor {
       this.#inTurn(() => this.#apply({ op: "move", target: target.path }, selected));
     };
     stage.show(sentence, tree, path);
-    view.select(tree ? [nodeAt(view.root, path ?? [0])] : []);
+    if (tree) view.select([nodeAt(view.root, path ?? [0])]);
+    else view.selected = [];
     if (kept) stage.tell(4, _("Your unsaved draft is back."));
     if (kept || !tree) this.#inTurn(() => this.#preview(this.draft.text, null, true));
     if (!tree) byId("brackets").focus();

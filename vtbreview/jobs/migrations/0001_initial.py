@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ('claim', models.UUIDField(null=True)),
                 ('outcome', models.JSONField(null=True)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due', models.DateTimeField(default=django.utils.timezone.now)),
                 ('heartbeat', models.DateTimeField(null=True)),
                 ('finished', models.DateTimeField(null=True)),
                 ('after', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='followers', to='jobs.job')),

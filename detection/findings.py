@@ -19,6 +19,8 @@ class Study:
     tagset: Tagset
     markov: int = 1
     max_score: float | None = None
+    with_reserve: bool = False  # whether to return the findings that only verdicts can bring forward
+    report: Callable[[float], object] = lambda share: None  # is told how much of the work is done
     _classes: dict[int, Classes] = field(default_factory=dict)
 
     def classes(self, markov: int) -> Classes:
@@ -36,7 +38,7 @@ class Flag(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """A suggestion. Its edit's path counts from the flagged node, so that it outlives edits elsewhere."""
+    """A suggestion: an edit to make at the flagged node."""
 
     title: Message
     edit: Edit
@@ -50,6 +52,8 @@ class Finding(NamedTuple):
     flag: Flag
     reason: Message
     fixes: tuple[Fix, ...] = ()
+    reserve: bool = False  # too weak, or too close to a stronger one, to be shown for now
+    traits: bytes | None = None  # what the queue learns from: see `ranking.learning`
 
 
 class Detector(NamedTuple):

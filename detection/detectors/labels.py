@@ -1,0 +1,24 @@
+"""A phrase's label or function tag, where its place and its words predict another."""
+
+from detection.messages import _
+from detection.ranking.questions import Context
+from detection.ranking.queue import Evidence
+
+CONTEXTS = {
+    "first mother": _(
+        "Under {mother}, a phrase that begins with {first} is {usual} {usual_times}, but {found} {times}."
+    ),
+    "mother left right": _("Under {mother}, a phrase {place} is {usual} {usual_times}, but {found} {times}."),
+    "key_word mother left": "",
+    "key_word key_tag": "",
+    "key_word mother_category first": "",
+    "last mother": "",
+    "first last mother_category": "",
+    "mother sisters": "",
+    "mother sister_phrases key_tag": "",
+    "governor key_tag mother_category": "",
+    "governor key_word": "",
+    "last_word first mother_category": "",
+    "before first": "",
+}
+EVIDENCE = Evidence("label", _("Phrase labels in context"), [Context("label", *each) for each in CONTEXTS.items()])

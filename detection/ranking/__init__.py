@@ -1,0 +1,1 @@
+"""One queue from all the evidence, with suggested fixes, which learns from verdicts."""

@@ -1,0 +1,60 @@
+"""Reorder what is still waiting, in the background, from the verdicts and corrections so far."""
+
+from typing import Any
+
+import numpy as np
+from django.db.models import Min, Q
+
+from detection.messages import Message, _
+from detection.ranking.learning import TRAITS, next_up
+from vtbreview import bulk
+from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Corpus
+from vtbreview.jobs.models import JobState
+from vtbreview.jobs.running import Run
+from vtbreview.jobs.services import enqueue
+from vtbreview.review.models import FLAGGED, TRUE_ERRORS, Occurrence, State
+
+PAUSE = 5  # seconds: verdicts that come within it share one round
+AHEAD = 300  # occurrences that a round puts in order
+PROMOTED = 50  # the reserve can take only these first places
+
+
+def start(*, corpus: Corpus, user: User) -> None:
+    rounds = corpus.jobs.filter(kind="learn")
+    if not rounds.filter(state=JobState.QUEUED).exists():
+        enqueue("learn", subject=corpus.pk, owner=user, delay=PAUSE)
+
+
+def learn(run: Run) -> None:
+    corpus = Corpus.objects.get(pk=run.job.subject)
+    suspects = corpus.occurrences.filter(traits__isnull=False).exclude(state__in=[State.WITHDRAWN, State.QUIET])
+    rows = list(suspects.order_by("id").values_list("id", "sentence", "state", "corrected", "traits"))
+    chosen = (
+        _choose(rows, set(corpus.occurrences.filter(flag__valid=True).values_list("id", flat=True))) if rows else []
+    )
+    with run.writing():
+        corpus.lock()
+        waiting = Q(state=State.OPEN) | Q(state=State.RESERVE, corrected=False, pk__in=chosen[:PROMOTED])
+        still = set(Occurrence.objects.filter(waiting, pk__in=chosen).values_list("id", flat=True))
+        first = corpus.occurrences.filter(state=State.OPEN, source="").aggregate(first=Min("rank", default=0))["first"]
+        places = [(first - AHEAD + i, str(State.OPEN), False, pk) for i, pk in enumerate(chosen) if pk in still]
+        bulk.update(Occurrence, ("rank", "state", "reserve"), places)
+        corpus.jobs.filter(kind="learn", finished__isnull=False).delete()
+        run.finish(Message(_("The queue is in its new order.")))
+
+
+def _choose(rows: list[tuple[int, int, str, bool, Any]], of_valid_rules: set[int]) -> list[int]:
+    ids, sentences, states, corrected = (np.array([row[i] for row in rows]) for i in range(4))
+    reserve, errors = states == State.RESERVE, np.isin(states, TRUE_ERRORS)
+    # A correction also tells which of the sentence's other suspects were wrong, and which were right.
+    mended = reserve & np.isin(sentences, sentences[states == State.CORRECTED])
+    judged = np.flatnonzero(errors | mended | (states == State.FALSE_ALARM))
+    if not len(judged):
+        return []
+    free = ~np.isin(sentences, sentences[np.isin(states, FLAGGED)]) & ~np.isin(ids, list(of_valid_rules))
+    waiting = (states == State.OPEN) | (reserve & free & ~corrected)
+    traits = np.frombuffer(b"".join(row[4] for row in rows), TRAITS)
+    order = np.array(next_up(traits, judged, (errors | (mended & corrected))[judged], waiting, reserve, AHEAD), int)
+    firsts = np.isin(np.arange(len(order)), np.unique(sentences[order], return_index=True)[1])
+    return list(ids[order[firsts | ~reserve[order]]].tolist())  # one error makes one flag
