@@ -37,6 +37,16 @@ def corpus(lead):
     return lead.new_corpus({"a.prd": TOO_LOW}, detector="published")
 
 
+@pytest.fixture
+def an(corpus):
+    return Person("an", corpus, "annotator")
+
+
+@pytest.fixture
+def binh(corpus):
+    return Person("binh", corpus, "annotator")
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:

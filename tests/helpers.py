@@ -80,6 +80,14 @@ class Person:
     def judge(self, occurrence, kind, **more):
         return self.post("verdicts/", occurrence=occurrence["id"], kind=kind, **more)["batch"]
 
+    def correct(self, occurrence, old, new, **more):
+        sentence = self.get(f"sentences/{occurrence['sentence']}/")
+        draft = {"text": sentence["text"].replace(old, new), "version": sentence["version"]}
+        return self.post(f"sentences/{sentence['id']}/correct/", occurrence=occurrence["id"], **draft, **more)["change"]
+
+    def draw(self, **options):
+        return [item["occurrence"] for item in self.post("queue/", **options)]
+
     def state(self, occurrence):
         return self.get(f"occurrences/{occurrence['id']}/")["occurrence"]["state"]
 

@@ -22,7 +22,7 @@ def test_upload_judge_reload_and_download(site, shared):
     page.reload()
     expect(page.locator("#queue :is(.error, .false_alarm, .unsure) i")).to_have_text(["✗", "✓", "✗"])
     page.keyboard.press("k")
-    expect(page.locator("#note")).to_have_value("từ này thuộc về VP")
+    expect(page.locator("#thread")).to_have_text("lead từ này thuộc về VP")
 
     page.click("text=Overview")
     with page.expect_download() as download:

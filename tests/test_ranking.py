@@ -103,11 +103,11 @@ def test_false_alarms_send_their_relatives_back_in_the_application(lead, monkeyp
     assert [each["settings"]["detector"] for each in lead.get("scans/")["results"]] == ["all", "published"]
     before = lead.occurrences(state="open")
     first, *relatives = [each for each in before if each["rule"].startswith("PPLOC")]
-    for each in (first, relatives[0]):
-        lead.judge(each, "false_alarm")
-    lead.judge(next(each for each in before if "V-H ⇒ E-H" in each["rule"]), "error")
+    tag, *tags = [each for each in before if "V-H ⇒ E-H" in each["rule"]]
+    for each, kind in [(first, "false_alarm"), (relatives[0], "false_alarm"), (tag, "error")]:
+        lead.judge(each, kind)
+    before = [each["id"] for each in lead.occurrences(state="open")]
     run_jobs(hurry=True)
     after = [each["id"] for each in lead.occurrences(state="open")]
-    assert after.index(relatives[1]["id"]) > before.index(relatives[1])
-    tags = [each for each in before if "V-H ⇒ E-H" in each["rule"]][1:]
-    assert all(after.index(each["id"]) < before.index(each) - 3 for each in tags)
+    assert after.index(relatives[1]["id"]) > before.index(relatives[1]["id"])
+    assert all(after.index(each["id"]) < before.index(each["id"]) for each in tags)

@@ -18,6 +18,10 @@ from detection.treebank.rules import EDGE, Classes
 METHODS = ("ec", "wds", "bgs")
 TIGHT = {"ec": 1, "wds": 5, "bgs": 1}  # the limits of the Markovized sets
 WIDE = {"ec": 2, "wds": 10, "bgs": 2}  # the plain sets go up to these too
+SETS = {  # Markovized or not -> the paper's error sets -> the highest scores that put a rule in them
+    markovized: {f"{m}{each[m]}": {m: each[m]} for m in METHODS for each in levels} | {"combined": levels[-1]}
+    for markovized, levels in ((False, (TIGHT, WIDE)), (True, (TIGHT,)))
+}
 
 SIMILAR = _("{rule} occurs {times}{under}, while the similar {usual} occurs {usual_times}.")
 ALONE = _("{rule} occurs {times}{under}, among {total} {mother} phrases, and no similar rule is commoner.")
@@ -110,7 +114,7 @@ class Scores:
         return of_rule & 0xFFFFFFFF
 
     def combined(self, markovized: bool) -> Mask:
-        limits = TIGHT if markovized else WIDE
+        limits = SETS[markovized]["combined"]
         return np.any([self[method] <= limit for method, limit in limits.items()], axis=0)
 
 

@@ -1,16 +1,17 @@
-// What ordinary pages can ask for in their markup: forms that call the API, live jobs, and drawn trees.
+// What ordinary pages can ask for in their markup: forms that call the API, keys, live jobs, and drawn trees.
 import { call, showFailure } from "./api.js";
 import { _, html } from "./dom.js";
+import { listen } from "./keys.js";
 import { drawAll } from "./tree/view.js";
 
 /**
- * A form with `data-post`, `data-patch` or `data-delete` goes to that API route. Then the page reloads,
+ * A form with `data-post`, `data-put`, `data-patch` or `data-delete` goes to that API route. Then the page reloads,
  * or goes to `data-then`, or shows the answer's `data-show` field.
  * @param {SubmitEvent} event
  */
 async function submit(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  const method = ["post", "patch", "delete"].find((name) => name in form.dataset);
+  const method = ["post", "put", "patch", "delete"].find((name) => name in form.dataset);
   if (!method) return;
   event.preventDefault();
   if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
@@ -55,6 +56,16 @@ async function follow(card) {
   setTimeout(follow, 600, card);
 }
 
+/** Replace a part of the page that was served from a cache with its fresh form. @param {HTMLElement} part */
+async function refresh(part) {
+  const response = await fetch(part.dataset.refresh);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(part.id);
+  if (fresh) part.replaceWith(fresh);
+}
+
+const pressable = [...document.querySelectorAll("[data-press]")];
+if (pressable.length) listen(() => Object.fromEntries(pressable.map((each) => [each.dataset.press, () => each.click()])));
+document.querySelectorAll("[data-refresh]").forEach(refresh);
 document.addEventListener("submit", submit);
 document.querySelectorAll("[data-job]").forEach(follow);
 drawAll();

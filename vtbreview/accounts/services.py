@@ -1,7 +1,9 @@
 import secrets
 
+from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils.http import urlsafe_base64_encode
 
 from vtbreview.accounts.models import Token, User, digest
@@ -20,6 +22,10 @@ def welcome_path(lead: User) -> str:
 
 def reset_path(user: User) -> str:
     return f"/reset/{urlsafe_base64_encode(str(user.pk).encode())}/{default_token_generator.make_token(user)}/"
+
+
+def public_link(path: str, request: HttpRequest) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def create_token(*, user: User, name: str) -> tuple[Token, str]:

@@ -4,10 +4,10 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm
 from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from vtbreview.accounts import services
 from vtbreview.accounts.models import User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -26,8 +26,8 @@ class AccountForm(BaseUserCreationForm):
 
 @login_not_required
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    lead = services.first_lead()
-    if not lead.has_usable_password() and default_token_generator.check_token(lead, token):
+    lead = User.objects.filter(is_superuser=True).first()
+    if lead and not lead.has_usable_password() and default_token_generator.check_token(lead, token):
         login(request, lead, BACKEND)
     if request.user.is_authenticated:
         return redirect("corpora")
@@ -43,3 +43,9 @@ def account(request: SignedInRequest) -> HttpResponse:
     for field in form.fields.values():
         field.widget.attrs.pop("autofocus", None)
     return render(request, "accounts/account.html", {"form": form, "tokens": user.tokens.all()})
+
+
+class ResetView(PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    post_reset_login, post_reset_login_backend = True, BACKEND
+    success_url = "/"

@@ -22,7 +22,14 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take time to start, and nothing here needs them
     from vtbreview.commands import files, server, stored
 
-    commands = [files.detect, files.convert, files.search, server.serve, server.runner, stored.import_, stored.export]
+    commands = [
+        files.detect,
+        files.convert,
+        files.search,
+        server.serve,
+        server.runner,
+    ]
+    commands += [stored.import_, stored.export, stored.reset_link]
     group = Commands(commands=commands, help="Find and fix errors in constituency treebanks.")
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if name in group.commands or name.startswith("-"):

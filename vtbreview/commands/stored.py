@@ -129,6 +129,18 @@ def export(name: str, folder: Path, lead: str | None, overwrite: bool, original:
     click.echo(f"Files written to {folder}: {len(files):,}.")
 
 
+@click.command("reset-link")
+@click.argument("user")
+def reset_link(user: str) -> None:
+    """Print a link with which somebody chooses a new password."""
+    start_django()
+    from django.conf import settings
+
+    from vtbreview.accounts.services import reset_path
+
+    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(user_named(user)))
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Write so that a crash or a full disk never leaves half a file under the real name."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -83,6 +83,19 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["corpus", "user"], name="one_role_each")]
 
 
+class Invitation(models.Model):
+    """A link that makes one person a member. Using it deletes it."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+
+
 class Stored(models.Model):
     """Bytes as they were uploaded, compressed."""
 

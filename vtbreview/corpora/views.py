@@ -1,12 +1,19 @@
+from typing import cast
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
-from django.db.models import Count, Min
-from django.shortcuts import get_object_or_404
+from django.db.models import Count, Exists, Min, OuterRef
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 
 from detection.treebank.reader import read_forest
-from vtbreview.accounts.views import SignedInRequest
+from vtbreview.accounts.models import User, digest
+from vtbreview.accounts.views import BACKEND, AccountForm, SignedInRequest
+from vtbreview.corpora import members
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.comparing import with_trees
-from vtbreview.corpora.models import Corpus, Revision
+from vtbreview.corpora.models import ChangeSet, Corpus, Revision
 
 
 @corpus_page("corpora/files.html")
@@ -38,7 +45,8 @@ def sentence(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
 
 @corpus_page("corpora/history.html")
 def history(request: SignedInRequest, corpus: Corpus) -> Context:
-    changes = corpus.changes.select_related("author").annotate(undone=Count("undoings")).order_by("-id")
+    undoings = ChangeSet.objects.filter(undoes=OuterRef("pk"))
+    changes = corpus.changes.select_related("author").annotate(undone=Exists(undoings))
     if "pending" in request.GET:
         changes = changes.filter(pending=True)
     if summary := request.GET.get("summary", "").replace("\0", ""):
@@ -50,7 +58,8 @@ def history(request: SignedInRequest, corpus: Corpus) -> Context:
     examples = (
         Revision.objects.filter(pk__in=firsts.values("first")).select_related("sentence__file").order_by("-change_id")
     )
-    return {"page": page, "rows": list(zip(page, with_trees(examples), strict=True))}
+    rows = list(zip(page, with_trees(examples), strict=True))
+    return {"page": page, "rows": rows, "pending": corpus.changes.filter(pending=True).count()}
 
 
 @corpus_page("corpora/change.html")
@@ -58,3 +67,18 @@ def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     shown = get_object_or_404(corpus.changes.annotate(undone=Count("undoings")), pk=pk)
     page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
     return {"change": shown, "page": page, "pairs": with_trees(page)}
+
+
+@login_not_required
+def join(request: HttpRequest, key: str) -> HttpResponse:
+    if invitation := members.open_invitations().filter(digest=digest(key)).first():
+        form = None if request.user.is_authenticated else AccountForm(request.POST or None)
+        if invitation.corpus.members.filter(user__pk=request.user.pk or 0).exists():
+            return redirect("overview", invitation.corpus_id)  # a lead who tries their own link does not use it up
+        if request.method != "POST" or (form and not form.is_valid()):
+            return render(request, "corpora/join.html", {"invitation": invitation, "form": form})
+        user = cast(User, form.save(commit=False) if form else request.user)
+        if members.join(invitation=invitation, user=user):
+            login(request, user, BACKEND)
+            return redirect("overview", invitation.corpus_id)
+    return render(request, "accounts/expired.html", status=410)

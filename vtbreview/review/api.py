@@ -19,7 +19,7 @@ from vtbreview.accounts.api import SignedInViewSet
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.api import A_FILE, CorpusSerializer, JobSerializer
 from vtbreview.corpora.models import Role
-from vtbreview.review import queue, services, sheets, verdicts
+from vtbreview.review import deciding, queue, services, sheets, verdicts
 from vtbreview.review import serializers as forms
 from vtbreview.review.items import items
 from vtbreview.review.models import Flag, Occurrence, Scan, Verdict
@@ -87,7 +87,7 @@ class FlagViewSet(mixins.ListModelMixin, InCorpus):
     @action(detail=False)
     def spreadsheet(self, request: Request, corpus_id: int) -> FileResponse:
         """Download every flagged occurrence with its verdicts."""
-        return spreadsheet(f"{self.corpus.name}-flags", *sheets.flags(self.corpus))
+        return spreadsheet(f"{self.corpus.name}-flags", *sheets.flags(self.corpus, self.user))
 
 
 class OccurrenceViewSet(InCorpus):
@@ -134,13 +134,13 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
     serializer_class = forms.VerdictSerializer
 
     def get_queryset(self) -> QuerySet[Verdict]:
-        return self.corpus.verdicts.select_related("author")
+        return self.corpus.verdicts.filter(verdicts.unblinded(self.corpus, self.user)).select_related("author")
 
     @extend_schema(request=forms.VerdictForm, responses={201: forms.Receipt})
     def create(self, request: Request, corpus_id: int) -> Response:
         data = checked(forms.VerdictForm, request.data)
         occurrence = get_object_or_404(self.corpus.occurrences, pk=data.pop("occurrence"))
-        verdicts.judge(corpus=self.corpus, user=self.user, occurrence=occurrence, **data)
+        deciding.decide(corpus=self.corpus, user=self.user, occurrence=occurrence, **data)
         return self._receipt(data["batch"])
 
     @extend_schema(request=forms.UndoForm, responses={201: forms.Receipt})
@@ -149,6 +149,16 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
         """Put back what you had said before."""
         data = checked(forms.UndoForm, request.data)
         verdicts.undo(corpus=self.corpus, user=self.user, **data)
+        return self._receipt(data["batch"])
+
+    @extend_schema(request=forms.AdjudicationForm, responses={201: forms.Receipt})
+    @action(["post"], detail=False)
+    def adjudicate(self, request: Request, **kwargs: Any) -> Response:
+        """Give a lead's last word on an occurrence."""
+        data = checked(forms.AdjudicationForm, request.data)
+        occurrence = get_object_or_404(self.corpus.occurrences, pk=data.pop("occurrence"))
+        chosen = get_object_or_404(occurrence.verdicts, pk=data.pop("verdict")) if "verdict" in data else None
+        deciding.adjudicate(corpus=self.corpus, user=self.user, occurrence=occurrence, chosen=chosen, **data)
         return self._receipt(data["batch"])
 
     def _receipt(self, batch: UUID) -> Response:

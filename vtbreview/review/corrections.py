@@ -1,9 +1,10 @@
 """Save and undo corrections, and keep the flags of their sentences in step."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -15,13 +16,13 @@ from detection.treebank.edits.apply import apply
 from detection.treebank.forest import NONE
 from detection.treebank.reader import read_forest
 from detection.treebank.rules import rule_classes
-from detection.treebank.trees import parse
+from detection.treebank.trees import one_line, parse
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora import revisions
 from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Sentence
 from vtbreview.review import learning, verdicts
-from vtbreview.review.models import Kind, Occurrence, RuleCounts, Verdict
+from vtbreview.review.models import SAMPLE, Kind, Occurrence, RuleCounts, State, Verdict
 from vtbreview.web.errors import Conflict
 
 
@@ -68,7 +69,10 @@ def correct(
     change_words: bool = False,
     occurrence: Occurrence | None = None,
 ) -> ChangeSet | None:
-    """Save a tree. With an occurrence, that is also the verdict that it was a true error."""
+    """Save a tree. With an occurrence, that is also the verdict that it was a true error.
+
+    Under double review the tree is only a proposal until the two reviewers agree, and None is returned.
+    """
     corpus.lock()
     if saved := corpus.changes.filter(batch=batch).first():
         return saved
@@ -77,8 +81,49 @@ def correct(
         raise Conflict(_("This sentence was changed while you were editing it. Your draft is kept."))
     change = revisions.prepare(sentence, text, change_words=change_words)
     if occurrence:
-        verdicts.judge(corpus=corpus, user=user, occurrence=occurrence, kind=Kind.ERROR, batch=batch, note=reason)
+        verdict: dict[str, Any] = {
+            "corpus": corpus,
+            "user": user,
+            "occurrence": occurrence,
+            "kind": Kind.ERROR,
+            "batch": batch,
+        }
+        if _is_blind(corpus, occurrence):
+            verdicts.judge(**verdict, proposal=change.text, proposal_version=version)
+            return apply_if_agreed(corpus, occurrence, author=user, reason=reason, batch=batch)
+        verdicts.judge(**verdict)
     return save(corpus=corpus, user=user, changes=[change], reason=reason, batch=batch)
+
+
+def _is_blind(corpus: Corpus, occurrence: Occurrence) -> bool:
+    occurrence.refresh_from_db()
+    double = occurrence.double if occurrence.first_reviewer_id else verdicts.in_share(corpus, occurrence.pk)
+    return double and occurrence.state in (State.OPEN, State.DISPUTED)
+
+
+def apply_if_agreed(
+    corpus: Corpus, occurrence: Occurrence, *, author: User | None = None, **facts: Any
+) -> ChangeSet | None:
+    """Save the proposed tree once two people call it an error, and no two propose different trees."""
+    said = verdicts.standing([occurrence.pk])[occurrence.pk]
+    proposed = [verdict for verdict in said if verdict.proposal]
+    agreed = len(said) > 1 and all(verdict.kind == Kind.ERROR and not verdict.final for verdict in said)
+    if not agreed or len({one_line(parse(verdict.proposal)) for verdict in proposed}) != 1:
+        return None
+    with suppress(Conflict):  # it stays disputed, for the lead to decide
+        return apply_proposal(corpus, proposed[-1], author=author or proposed[-1].author, **facts)
+    return None
+
+
+def apply_proposal(
+    corpus: Corpus, verdict: Verdict, *, author: User, reason: str = "", batch: UUID | None = None
+) -> ChangeSet:
+    sentence = corpus.sentences.select_related("file").filter(occurrences=verdict.occurrence_id).first()
+    started_from = Revision.objects.filter(sentence=sentence, version=verdict.proposal_version + 1).first()
+    if not sentence or (started_from and started_from.before != sentence.text):
+        raise Conflict(_("The sentence has changed since this tree was proposed. Correct it in the editor."))
+    change = revisions.Change(sentence, verdict.proposal)
+    return save(corpus=corpus, user=author, changes=[change], reason=reason, batch=batch or uuid4())
 
 
 def save(*, corpus: Corpus, user: User, changes: list[revisions.Change], reason: str, batch: UUID) -> ChangeSet:
@@ -105,7 +150,7 @@ def _follow(change: ChangeSet) -> ChangeSet:
     sentences = change.revisions.values("sentence")
     occurrences = Occurrence.objects.filter(sentence__in=sentences)
     by_version: dict[tuple[int, int], list[Occurrence]] = defaultdict(list)
-    for occurrence in occurrences.only("sentence", "version", "start", "end", "label", "place"):
+    for occurrence in occurrences.only("sentence", "source", "version", "start", "end", "label", "place"):
         by_version[occurrence.sentence_id, occurrence.version].append(occurrence)
     history = Revision.objects.filter(sentence__in=occurrences.values("sentence"))
     revised = {(revision.sentence_id, revision.version): revision for revision in history}
@@ -116,6 +161,8 @@ def _follow(change: ChangeSet) -> ChangeSet:
         survivors = Difference(forest, 2 * i, 2 * i + 1).survivors()
         for each in flagged:
             key = survivors.get(each.key)
+            if each.source.startswith(SAMPLE):  # it stands for the whole tree
+                key = each.key if revised[pk, version + 1].before == latest[pk].after else None
             rows.append((not key, latest[pk].version if key else version, *(key or each.key), each.pk))
     bulk.update(Occurrence, ("corrected", "version", "start", "end", "label", "place"), rows)
     verdicts.settle(occurrences)

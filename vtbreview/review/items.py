@@ -6,6 +6,7 @@ from contextlib import suppress
 from string import Formatter
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext
 from nltk import Tree
 
@@ -20,7 +21,7 @@ from vtbreview.accounts.models import User
 from vtbreview.corpora.comparing import compared
 from vtbreview.corpora.models import Sentence
 from vtbreview.review import verdicts
-from vtbreview.review.models import Occurrence, State
+from vtbreview.review.models import SAMPLE, Note, Occurrence, State
 
 Item = dict[str, Any]
 
@@ -32,6 +33,10 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
     forest = read_forest([each.sentence.text for each in occurrences] + [each.text for each in examples.values()])
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
     said = verdicts.standing(ids)
+    threads: dict[int, list[Note]] = defaultdict(list)
+    blind = Q(occurrence__state=State.OPEN, occurrence__double=True) & ~Q(author=user)  # here leads review blind too
+    for note in Note.objects.filter(~blind, occurrence__in=ids).select_related("author"):
+        threads[note.occurrence_id].append(note)
     sisters: dict[int, list[int]] = defaultdict(list)
     flags = {each.flag_id for each in occurrences}
     same_flag = Occurrence.objects.filter(flag__in=flags).exclude(state__in=[State.WITHDRAWN, State.RESERVE])
@@ -40,13 +45,18 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
 
     def item(i: int, occurrence: Occurrence) -> Item:
         family = sisters[occurrence.flag_id]
-        mine = [verdict for verdict in said[occurrence.pk] if verdict.author_id == user.pk]
+        mine = [verdict for verdict in said[occurrence.pk] if verdict.author_id == user.pk and not verdict.final]
         usual = [(example_at.get((pk, version)), node) for pk, version, node in occurrence.flag.usual]
-        path = None if occurrence.corrected else forest.key_paths(i).get(occurrence.key)
+        path = (
+            None
+            if occurrence.corrected or occurrence.source.startswith(SAMPLE)
+            else forest.key_paths(i).get(occurrence.key)
+        )
         return {
             "occurrence": occurrence,
             "sentence": occurrence.sentence,
             "tree": outline(forest, i),
+            "words": forest.leaves(i),
             "path": path,
             "fixes": _previewed(occurrence, tree_at(forest, i), path) if path else [],
             "reason": _linked(Message(*occurrence.reason)),
@@ -54,7 +64,7 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
             "examples": len(family) or 1,
             "usual": [_example(forest, sentence, node) for sentence, node in usual if sentence is not None],
             "verdict": mine[0].kind if mine else None,
-            "note": mine[0].note if mine else "",
+            "notes": threads[occurrence.pk],
         }
 
     return [item(i, occurrence) for i, occurrence in enumerate(occurrences)]

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from detection.treebank.forest import NodeKey
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corpora.models import Corpus, Member, Sentence
 
 SCORES = ("ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov")
 FIRST_RANK = -(10**9)  # where checks and samples start, ahead of all that learning brings forward
@@ -67,6 +67,7 @@ class State(models.TextChoices):
 
 JUDGED = (State.ERROR, State.CORRECTED, State.FALSE_ALARM, State.UNSURE, State.DISPUTED)
 FLAGGED = (State.OPEN, *JUDGED)
+CONTESTED = (State.UNSURE, State.DISPUTED)
 TRUE_ERRORS = (State.ERROR, State.CORRECTED)
 
 
@@ -92,7 +93,8 @@ class Occurrence(models.Model):
     corrected = models.BooleanField(db_default=False)  # a correction changed the node
     double = models.BooleanField(db_default=False)  # it takes two verdicts
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-    judged = models.DateTimeField(null=True)
+    judged = models.DateTimeField(null=True)  # when it was first decided
+    mended = models.DateTimeField(null=True)  # when it was corrected
 
     rank = models.IntegerField()  # its place in the queue
     score = models.FloatField()
@@ -132,10 +134,42 @@ class Verdict(models.Model):
     whole_rule = models.BooleanField(default=False)
     final = models.BooleanField(default=False)  # a lead's adjudication
     proposal = models.TextField(blank=True)  # a corrected tree, kept back while a second person reviews
-    note = models.TextField(blank=True)
+    proposal_version = models.PositiveIntegerField(default=0)  # of the sentence that the proposal started from
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["batch", "occurrence"], name="once_a_batch")]
         indexes = [models.Index(fields=["corpus", "author", "created"], name="verdicts_by_person")]
+
+
+class Note(models.Model):
+    """One entry in an occurrence's thread."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="notes")
+    occurrence = models.ForeignKey(Occurrence, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    text = models.TextField()
+    question = models.BooleanField(default=False)  # for the guidelines
+    batch = models.UUIDField(unique=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Scope(models.TextChoices):
+    FILE = "file", _("File name contains")
+    DETECTOR = "detector", _("Detector")
+    RULE = "rule", _("Rule contains")
+
+
+class Assignment(models.Model):
+    """A part of the queue that goes to one person."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
+    scope = models.CharField(max_length=10, choices=Scope)
+    value = models.CharField(max_length=500)
+
+    class Meta:
+        ordering = ["id"]

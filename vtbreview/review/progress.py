@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.db.models import Count
 
 from vtbreview.corpora.models import Corpus
+from vtbreview.review.models import FLAGGED
 from vtbreview.review.queue import STATES
 
 
@@ -14,4 +15,4 @@ def totals(by_state: Mapping[str, int]) -> dict[str, int]:
 
 
 def progress(corpus: Corpus) -> dict[str, int]:
-    return totals(dict(corpus.occurrences.values_list("state").annotate(Count("id"))))
+    return totals(dict(corpus.occurrences.filter(state__in=FLAGGED).values_list("state").annotate(Count("id"))))

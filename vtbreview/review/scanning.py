@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Q
 
 from detection.arrays import Ints
 from detection.detectors import DEFAULT, checks
@@ -17,9 +18,9 @@ from detection.treebank.forest import NONE
 from detection.treebank.search.index import Index
 from vtbreview import bulk
 from vtbreview.corpora import snapshot
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, File, FileState
 from vtbreview.jobs.running import Run
-from vtbreview.review import learning
+from vtbreview.review import learning, verdicts
 from vtbreview.review.models import FIRST_RANK, SAMPLE, SCORES, Flag, Occurrence, RuleCounts, Scan, State
 
 IDENTITY = ("sentence", "source", "start", "end", "label", "place")
@@ -155,3 +156,6 @@ def _publish(corpus: Corpus, taken: snapshot.Snapshot, found: Found) -> None:
     bulk.update(Occurrence, ("state", "listed"), dropped)
     rows = ((corpus.pk, flags[rule][0], waiting(rule, details), *key, *details) for key, (rule, details) in new.items())
     bulk.insert(Occurrence, ("corpus", "flag", "state", *IDENTITY, *DETAILS), rows)
+    half_judged = Q(first_reviewer__isnull=False, state__in=UNJUDGED)
+    replaced = Q(sentence__file__in=File.objects.filter(corpus=corpus, state=FileState.REPLACED))
+    verdicts.settle(corpus.occurrences.filter(half_judged | (replaced & ~Q(state=State.WITHDRAWN))))

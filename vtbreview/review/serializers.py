@@ -9,7 +9,7 @@ from detection.detectors import DEFAULT, DETECTORS
 from detection.treebank import tagset
 from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.review import queue
-from vtbreview.review.models import SCORES, Flag, Kind, Occurrence, Scan, Verdict
+from vtbreview.review.models import SCORES, Flag, Kind, Note, Occurrence, Scan, Verdict
 from vtbreview.web.schema import Id, MessageField
 
 
@@ -75,12 +75,34 @@ class OccurrenceFilter(serializers.Serializer):
     rule = serializers.CharField(required=False, max_length=500, help_text="A part of the rule.")
     file = serializers.CharField(required=False, max_length=500, help_text="A part of the file's name.")
     file_id = Id(required=False)
+    sample = serializers.CharField(required=False, max_length=30, help_text="A sample, such as `sample 1`.")
+    published = serializers.ChoiceField(list(queue.PUBLISHED), required=False, help_text="One of the paper's sets.")
+    changed = serializers.BooleanField(required=False, allow_null=True, help_text="A correction changed the node.")
+    author = serializers.CharField(required=False, max_length=150, help_text="Somebody who judged it.")
 
 
 class QueueForm(OccurrenceFilter):
     state = serializers.ChoiceField(list(queue.STATES), default="open")
     count = serializers.IntegerField(min_value=0, max_value=50, default=8)
     shown = serializers.ListField(child=Id(), max_length=5000, default=list, help_text="Ids not to be sent again.")
+
+
+class Batched(serializers.Serializer):
+    batch = serializers.UUIDField(default=uuid.uuid4, help_text="Choose one, and it is safe to send the request again.")
+
+
+class NoteSerializer(serializers.ModelSerializer):
+    author = serializers.CharField(source="author.username")
+
+    class Meta:
+        model = Note
+        fields = ["id", "occurrence", "author", "text", "question", "created"]
+
+
+class NoteForm(Batched):
+    occurrence = Id()
+    text = serializers.CharField(max_length=5000)
+    question = serializers.BooleanField(default=False, help_text="It is a question for the guidelines.")
 
 
 class ItemSerializer(serializers.Serializer):
@@ -94,11 +116,7 @@ class ItemSerializer(serializers.Serializer):
     fixes = serializers.JSONField(help_text="Suggestions: `{title, text, tree}`.")
     usual = serializers.JSONField(help_text="Sound examples: `{tree, path}`.")
     verdict = serializers.CharField(allow_null=True, help_text="Yours.")
-    note = serializers.CharField(allow_blank=True)
-
-
-class Batched(serializers.Serializer):
-    batch = serializers.UUIDField(default=uuid.uuid4, help_text="Choose one, and it is safe to send the request again.")
+    notes = NoteSerializer(many=True)
 
 
 class VerdictForm(Batched):
@@ -106,6 +124,12 @@ class VerdictForm(Batched):
     kind = serializers.ChoiceField(Kind.choices)
     whole_rule = serializers.BooleanField(default=False)
     note = serializers.CharField(default="", allow_blank=True, max_length=5000)
+
+
+class AdjudicationForm(Batched):
+    occurrence = Id()
+    kind = serializers.ChoiceField([Kind.ERROR.value, Kind.FALSE_ALARM.value])
+    verdict = Id(required=False, help_text="The verdict whose proposed tree is to be saved.")
 
 
 class UndoForm(Batched):
@@ -122,4 +146,4 @@ class VerdictSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Verdict
-        fields = ["id", "occurrence", "author", "kind", "batch", "whole_rule", "final", "note", "created"]
+        fields = ["id", "occurrence", "author", "kind", "batch", "whole_rule", "final", "proposal", "created"]

@@ -2,41 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
+from detection.arrays import mix
 from detection.messages import Refusal, _
 from vtbreview import bulk
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, FileState, Role
 from vtbreview.review import learning
-from vtbreview.review.models import Flag, Kind, Occurrence, State, Verdict
+from vtbreview.review.models import JUDGED, Flag, Kind, Occurrence, State, Verdict
 
 
 @transaction.atomic
 def judge(
-    *,
-    corpus: Corpus,
-    user: User,
-    occurrence: Occurrence,
-    kind: str,
-    batch: UUID,
-    whole_rule: bool = False,
-    note: str = "",
+    *, corpus: Corpus, user: User, occurrence: Occurrence, kind: str, batch: UUID, whole_rule: bool = False, **more: Any
 ) -> None:
-    """Give a verdict on one occurrence, or with it on all of its flag's that are not somebody else's business."""
+    """Give a verdict on one occurrence, or with it on all of its flag's that are not somebody else's business.
+
+    `more` holds the verdict's further fields: `final`, or a proposal.
+    """
     corpus.lock()
-    if corpus.verdicts.filter(batch=batch, occurrence=occurrence).exists():
+    if Verdict.objects.filter(batch=batch, occurrence=occurrence).exists():
         return
     chosen = Q(pk=occurrence.pk)
     if whole_rule:
         mine = Verdict.objects.filter(occurrence__flag=occurrence.flag_id, author=user).values("occurrence")
         chosen |= Q(state=State.OPEN) | Q(pk__in=mine, corrected=False)
-    targets = list(Occurrence.objects.filter(chosen, flag=occurrence.flag_id).values_list("id", flat=True))
-    shared = {"corpus": corpus, "author": user, "kind": kind, "batch": batch, "whole_rule": whole_rule}
-    _append([Verdict(occurrence_id=pk, note=note if pk == occurrence.pk else "", **shared) for pk in targets])
+    targets = dict(Occurrence.objects.filter(chosen, flag=occurrence.flag_id).values_list("id", "first_reviewer"))
+    fresh = [(in_share(corpus, pk), pk) for pk, first_reviewer in targets.items() if not first_reviewer]
+    bulk.update(Occurrence, ("double",), fresh)
+    shared = {"corpus": corpus, "author": user, "kind": kind, "batch": batch, "whole_rule": whole_rule, **more}
+    _append([Verdict(occurrence_id=pk, **shared) for pk in targets])
+
+
+def in_share(corpus: Corpus, occurrence_id: int) -> bool:
+    """Tell whether an occurrence falls in the share that two people review, as if by lot."""
+    return int(mix(occurrence_id)[0]) % 100 < corpus.double_share
+
+
+def unblinded(corpus: Corpus, user: User) -> Q:
+    """The verdicts and notes that a person may read: not others' on what still waits for a second review."""
+    return (
+        Q() if corpus.allows(Role.LEAD) else Q(author=user) | ~Q(occurrence__state=State.OPEN, occurrence__double=True)
+    )
 
 
 @transaction.atomic
@@ -54,9 +67,11 @@ def undo(*, corpus: Corpus, user: User, undone: UUID, batch: UUID) -> None:
         history[verdict.occurrence_id].append(verdict)
     restored = []
     for verdict in taken_back:
-        earlier = [each for each in history[verdict.occurrence_id] if each.pk < verdict.pk]
-        copy = earlier[-1] if earlier else Verdict(kind=Kind.CLEARED)
-        facts = {name: getattr(copy, name) for name in ("kind", "whole_rule", "final", "proposal")}
+        earlier = [
+            each for each in history[verdict.occurrence_id] if each.pk < verdict.pk and each.final == verdict.final
+        ]
+        copy = earlier[-1] if earlier else Verdict(kind=Kind.CLEARED, final=verdict.final)
+        facts = {name: getattr(copy, name) for name in ("kind", "whole_rule", "final", "proposal", "proposal_version")}
         restored.append(Verdict(corpus=corpus, occurrence_id=verdict.occurrence_id, author=user, batch=batch, **facts))
     _append(restored)
 
@@ -75,36 +90,53 @@ def _append(verdicts: list[Verdict]) -> None:
             Flag.objects.filter(pk=flag.pk).update(valid=valid)
             affected |= Q(flag=flag)
     settle(Occurrence.objects.filter(affected))
-    learning.start(corpus=verdicts[0].corpus, user=verdicts[0].author)
+    author = verdicts[0].author
+    if (
+        flag.holder_id == author.pk
+        and not flag.occurrences.filter(state=State.OPEN).exclude(first_reviewer=author).exists()
+    ):
+        Flag.objects.filter(pk=flag.pk).update(holder=None, held_until=None)
+    learning.start(corpus=verdicts[0].corpus, user=author)
 
 
-def standing(occurrences: QuerySet[Occurrence] | Sequence[int]) -> dict[int, list[Verdict]]:
-    """Return each occurrence's standing verdicts, one a person, the oldest first."""
-    latest: dict[int, dict[int, Verdict]] = defaultdict(dict)
-    for verdict in Verdict.objects.filter(occurrence__in=occurrences).select_related("author"):
-        latest[verdict.occurrence_id].pop(verdict.author_id, None)
+def standing(occurrences: QuerySet[Occurrence] | Sequence[int], visible: Q | None = None) -> dict[int, list[Verdict]]:
+    """Return each occurrence's standing verdicts, the oldest first: one a person, and a lead's adjudication besides."""
+    latest: dict[int, dict[tuple[int, bool], Verdict]] = defaultdict(dict)
+    for verdict in Verdict.objects.filter(visible or Q(), occurrence__in=occurrences).select_related("author"):
+        latest[verdict.occurrence_id].pop((verdict.author_id, verdict.final), None)
         if verdict.kind != Kind.CLEARED:
-            latest[verdict.occurrence_id][verdict.author_id] = verdict
+            latest[verdict.occurrence_id][verdict.author_id, verdict.final] = verdict
     return defaultdict(list, {pk: list(by_author.values()) for pk, by_author in latest.items()})
 
 
 def settle(occurrences: QuerySet[Occurrence]) -> None:
     """Bring the stored state of occurrences into line with their verdicts and corrections."""
-    said, rows = standing(occurrences), []
-    for occurrence in occurrences.select_related("flag").defer("reason", "flag__usual"):
+    said, rows, now = standing(occurrences), [], timezone.now()
+    facts = occurrences.annotate(valid=F("flag__valid"), file_state=F("sentence__file__state"))
+    for occurrence in facts.defer("reason", "fixes", "traits"):
         verdicts = said[occurrence.pk]
-        first = verdicts[0] if verdicts else None
-        when = connection.ops.adapt_datetimefield_value(first.created if first else None)
-        rows.append((str(_state(occurrence, verdicts)), first and first.author_id, when, occurrence.pk))
-    bulk.update(Occurrence, ("state", "first_reviewer", "judged"), rows)
+        state = _state(occurrence, verdicts, valid=occurrence.valid, gone=occurrence.file_state != FileState.CURRENT)
+        times = (
+            (occurrence.judged or now if state in JUDGED else None),
+            (occurrence.mended or now if state == State.CORRECTED else None),
+        )
+        first = verdicts[0].author_id if verdicts else None
+        rows.append((str(state), first, *map(connection.ops.adapt_datetimefield_value, times), occurrence.pk))
+    bulk.update(Occurrence, ("state", "first_reviewer", "judged", "mended"), rows)
 
 
-def _state(occurrence: Occurrence, verdicts: list[Verdict]) -> State:
-    kinds = {verdict.kind for verdict in verdicts}
+def _state(occurrence: Occurrence, verdicts: list[Verdict], *, valid: bool, gone: bool) -> State:
+    finals = [verdict for verdict in verdicts if verdict.final]
+    kinds = {verdict.kind for verdict in finals[-1:] or verdicts}
+    if (gone and not occurrence.corrected) or not (kinds or occurrence.listed):
+        return State.WITHDRAWN
     if occurrence.reserve and not kinds:
-        return State.RESERVE if occurrence.listed else State.WITHDRAWN
+        return State.RESERVE
     if occurrence.corrected and kinds != {Kind.FALSE_ALARM}:
         return State.CORRECTED
     if not kinds:
-        return State.WITHDRAWN if not occurrence.listed else State.QUIET if occurrence.flag.valid else State.OPEN
-    return State(kinds.pop()) if len(kinds) == 1 else State.DISPUTED
+        return State.QUIET if valid else State.OPEN
+    if not finals and occurrence.double and len(verdicts) == 1 and kinds != {Kind.UNSURE}:
+        return State.OPEN
+    unapplied = not finals and any(each.proposal and each.proposal != occurrence.sentence.text for each in verdicts)
+    return State.DISPUTED if unapplied or len(kinds) > 1 else State(kinds.pop())

@@ -6,21 +6,28 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from detection.detectors import DETECTORS
+from detection.detectors import DEFAULT, DETECTORS
 from detection.scan import Settings
 from detection.treebank import tagset
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job, JobState
-from vtbreview.review.models import State
+from vtbreview.review.models import SAMPLE, State
 from vtbreview.review.progress import progress
 
 GROUPS = [
     ("true_error", gettext_lazy("True errors")),
+    ("contested", gettext_lazy("For the lead to decide")),
     ("judged", gettext_lazy("Judged")),
     ("flagged", gettext_lazy("Flagged")),
 ]
+
+
+def finders() -> dict[str, str]:
+    """Name all that a flag can come from."""
+    titles = {name: gettext(detector.title) for name, detector in DETECTORS.items() if name != DEFAULT}
+    return titles | {"check": gettext("The project's checks"), SAMPLE: gettext("Random samples")}
 
 
 def _scan_form(corpus: Corpus | None = None) -> Context:
@@ -49,6 +56,7 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
     return {
         **corpus.files.aggregate(files=Count("id"), sentences=Sum("sentence_count", default=0)),
         "progress": progress(corpus),
+        "pending": corpus.changes.filter(pending=True).count(),
         "page": Paginator(unreadable, 20).get_page(request.GET.get("page")),
         "jobs": [job for job in latest[::-1] if job.state != JobState.DONE and not _blocked(job.after)],
         "tagset_title": gettext(corpus.tagset.title) if corpus.labels else "",
@@ -67,5 +75,5 @@ def triage(request: SignedInRequest, corpus: Corpus) -> Context:
     return {
         "today": today.values("occurrence").distinct().count(),
         "states": [*State.choices, *GROUPS],
-        "detectors": [(name, gettext(detector.title)) for name, detector in DETECTORS.items()],
+        "detectors": finders().items(),
     }

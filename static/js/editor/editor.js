@@ -14,7 +14,6 @@ import { MOVES, extended } from "./selection.js";
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path the node to start at
  * @property {number} [occurrence] the flag that the edit mends
- * @property {string} [note]
  * @property {(batch: string, saved: any) => void} onSave
  * @property {() => void} onClose
  */
@@ -69,7 +68,7 @@ export class Editor {
     Object.assign(this, { task, isOpen: true, earlier: [], partner: null });
     this.draft = kept ?? { text: sentence.text, version: sentence.version };
     document.querySelector(".desk").classList.add("editing");
-    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [this.draft.text, task.note ?? "", Boolean(kept?.words)];
+    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [this.draft.text, "", Boolean(kept?.words)];
     for (const id of ["difference", "conflict", "words-label"]) byId(id).hidden = true;
     put(byId("edit-problem"));
     view.onPick = (node, event) => view.select(event.shiftKey ? extended(view.selected, node) : [node]);

@@ -20,11 +20,18 @@ export function showItem(item) {
   showFixes(item);
   showUsual(item.usual);
   showScores(occurrence);
+  showThread(item);
   if (!byId("note")) return;
-  byId("note").value = item.note;
-  byId("all").checked = false;
+  byId("note").value = item.note ?? "";
+  byId("all").checked = byId("asking").checked = false;
   byId("all-label").hidden = item.examples < 2;
   put(byId("all-text"), _("all {n} examples", { n: item.examples }));
+}
+
+/** @param {Item} item */
+export function showThread({ notes }) {
+  const entry = ({ author, text, question }) => html("p", { class: "note" }, html("b", {}, author), question ? " ? " : " ", text);
+  put(byId("thread"), ...notes.map(entry)).hidden = !notes.length;
 }
 
 /** @param {boolean} exhausted whether the queue is known to be empty */

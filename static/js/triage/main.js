@@ -5,7 +5,7 @@ import { listen } from "../keys.js";
 import * as stage from "../stage.js";
 import { Editor } from "../editor/editor.js";
 import { offerSameFix, sameFixCommands } from "../editor/same-fix.js";
-import { previewFix, showEnd, showItem } from "./evidence.js";
+import { previewFix, showEnd, showItem, showThread } from "./evidence.js";
 import * as outbox from "./outbox.js";
 import { Queue, stateOf } from "./queue.js";
 
@@ -65,16 +65,27 @@ async function afterSave(item, batch, saved) {
 function edit() {
   const item = queue.current;
   if (!item) return;
+  sendNote();
   const onSave = (batch, saved) => exclusively(() => afterSave(item, batch, saved));
   editor.open({ ...item, occurrence: item.occurrence.id, onSave, onClose: () => showItem(item) });
+}
+
+/** Add what stands in the note field to the thread. */
+function sendNote() {
+  const [item, text, question] = [queue.current, byId("note").value.trim(), byId("asking").checked];
+  if (!text) return;
+  [item.note, byId("note").value, byId("asking").checked] = ["", "", false];
+  const shown = () => (item.notes.push({ author: document.body.dataset.name, text, question }), queue.current === item && showThread(item));
+  outbox.send("notes/", { batch: uuid(), occurrence: item.occurrence.id, text, question }).then(shown, () => (item.note = text));
 }
 
 /** @param {number} number */
 function applyFix(number) {
   const [item, batch] = [queue.current, uuid()];
   if (!item?.fixes[number]) return;
-  const { sentence, occurrence, note, fixes } = item;
-  const data = { batch, version: sentence.version, text: fixes[number].text, occurrence: occurrence.id, reason: note };
+  const { sentence, occurrence, fixes } = item;
+  const data = { batch, version: sentence.version, text: fixes[number].text, occurrence: occurrence.id };
+  sendNote();
   exclusively(async () => {
     try {
       await afterSave(item, batch, await call("POST", `sentences/${sentence.id}/correct/`, data));
@@ -123,7 +134,8 @@ function judge(kind, wholeRule) {
   const item = queue.current;
   if (!item) return;
   const covers = (other) => other === item || (wholeRule && other.occurrence.flag === item.occurrence.flag && (other.verdict || !stateOf(other)));
-  const data = { batch: uuid(), occurrence: item.occurrence.id, kind, whole_rule: wholeRule, note: item.note };
+  const data = { batch: uuid(), occurrence: item.occurrence.id, kind, whole_rule: wholeRule };
+  sendNote();
   const before = record(new Map(queue.items.filter(covers).map((each) => [each, kind])), "verdicts/", data);
   undoers.push(() => {
     record(before, "verdicts/undo/", { batch: uuid(), undone: data.batch });
@@ -153,14 +165,15 @@ if (annotates) {
   for (const number of [1, 2, 3]) commands[number] = () => applyFix(number - 1);
   commands.p = () => queue.current && previewFix(queue.current, (previewed = (previewed + 1) % (queue.current.fixes.length + 1)));
   Object.assign(commands, sameFixCommands, { e: edit, z: undo, n: () => byId("note").focus() });
+  commands.q = () => ((byId("asking").checked = true), commands.n());
   byId("note").addEventListener("input", () => (queue.current.note = byId("note").value));
   byId("note").addEventListener("keydown", (event) => {
     if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
     byId("note").blur();
-    const item = queue.current;
-    if (!item.verdict) return stage.tell(3, _("The note will be saved with your verdict."));
-    record(new Map([[item, item.verdict]]), "verdicts/", { batch: uuid(), occurrence: item.occurrence.id, kind: item.verdict, note: item.note });
+    if (event.key === "Escape") return;
+    if (byId("asking").checked && byId("note").value.trim() && !queue.current.verdict) judge("unsure", false);
+    else sendNote();
   });
 }
 listen(() => (busy ? {} : editor?.isOpen ? editor.commands : commands));

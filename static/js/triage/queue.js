@@ -10,7 +10,8 @@ import { trouble } from "../stage.js";
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path
  * @property {string | null} verdict
- * @property {string} note
+ * @property {{author: string, text: string, question: boolean}[]} notes
+ * @property {string} [note] one that is still being written
  * @property {number} [saving] decisions on it that the server has not confirmed
  */
 

@@ -29,6 +29,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Assignment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('scope', models.CharField(choices=[('file', 'File name contains'), ('detector', 'Detector'), ('rule', 'Rule contains')], max_length=10)),
+                ('value', models.CharField(max_length=500)),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='corpora.member')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Check',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -70,6 +82,7 @@ class Migration(migrations.Migration):
                 ('corrected', models.BooleanField(db_default=False)),
                 ('double', models.BooleanField(db_default=False)),
                 ('judged', models.DateTimeField(null=True)),
+                ('mended', models.DateTimeField(null=True)),
                 ('rank', models.IntegerField()),
                 ('score', models.FloatField()),
                 ('ec', models.FloatField(null=True)),
@@ -88,6 +101,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Note',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField()),
+                ('question', models.BooleanField(default=False)),
+                ('batch', models.UUIDField(unique=True)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('author', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='corpora.corpus')),
+                ('occurrence', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='review.occurrence')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='RuleCounts',
             fields=[
                 ('scan', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='review.scan')),
@@ -103,7 +132,7 @@ class Migration(migrations.Migration):
                 ('whole_rule', models.BooleanField(default=False)),
                 ('final', models.BooleanField(default=False)),
                 ('proposal', models.TextField(blank=True)),
-                ('note', models.TextField(blank=True)),
+                ('proposal_version', models.PositiveIntegerField(default=0)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='corpora.corpus')),

@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from tests.helpers import Person
+
+
+def test_invite_disagree_adjudicate_and_read_the_dashboard(site, lead, corpus):
+    total = len(lead.occurrences())
+    boss = site("lead")
+    boss.goto(f"/corpora/{corpus.pk}/team/")
+    boss.fill("[name=double_share]", "100")
+    with boss.expect_navigation():
+        boss.click("button:text('Save')")
+
+    for name, keys in {"an": "ttf", "bình": "ftf"}.items():
+        boss.reload()
+        boss.click("text=Make a link")
+        page = site()
+        page.goto(boss.input_value("[data-answer] input"))
+        page.fill("[name=username]", name)
+        for field in ("password1", "password2"):
+            page.fill(f"[name={field}]", Person.PASSWORD)
+        page.keyboard.press("Enter")
+        page.click("text=Review the flags")
+        page.wait_for_selector("#canvas .flagged")
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator("#queue :is(.error, .false_alarm)")).to_have_count(3)
+
+    boss.click("nav >> text=Adjudication")
+    expect(boss.locator("h3")).to_have_text(["As it is saved", "an True error", "bình False alarm"])
+    boss.keyboard.press("1")
+    expect(boss.locator("main")).to_contain_text("Nothing to decide")
+
+    boss.click("nav >> text=Dashboard")
+    expect(boss.locator(".figures b")).to_have_text([str(total), "3", "2", "0", "2", "1"])
+    observed, chance = 2 / 3, (2 / 3) * (1 / 3) + (1 / 3) * (2 / 3)
+    kappa, alpha = (observed - chance) / (1 - chance), 1 - (1 / 3) / (2 * 3 * 3 / (6 * 5))
+    expect(boss.locator("tr:has-text('an & bình') td")).to_have_text(["3", "66.7", f"{kappa:.1f}"])
+    expect(boss.locator("#alpha")).to_have_text(f"{alpha:.2f}")
+    wilson = ["20.8", "93.9"]  # of 2 in 3
+    expect(boss.locator("tr:has-text('The published method') td")).to_have_text(
+        [str(total), "0", "0.0", "3", "2", "66.7", *wilson]
+    )
+    expect(boss.locator("svg.pygal-chart")).to_have_count(2)
+
+
+def test_the_api_documentation_needs_no_internet(site, live_server):
+    page, asked = site("lead"), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto("/api/docs/")
+    expect(page.locator(".opblock").first).to_be_visible()
+    assert all(url.startswith((live_server.url, "data:")) for url in asked)

@@ -1,0 +1,95 @@
+import io
+from datetime import timedelta
+
+import openpyxl
+import pytest
+from django.utils import timezone
+
+from tests.samples import ODD, framed
+
+
+def cells(content):
+    return [cell.value for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet for cell in row]
+
+
+@pytest.fixture
+def odd(lead, corpus):
+    """A mistyped label, under blind double review."""
+    lead.call("patch", "", {"double_share": 100})
+    return lead.occurrences(rule="PPLOC^VP")[0]
+
+
+def test_two_people_never_meet_the_same_flag_until_it_is_abandoned(corpus, an, binh):
+    (first,) = an.draw(count=1)
+    assert first["flag"] not in [each["flag"] for each in binh.draw()]
+    corpus.flags.update(held_until=timezone.now() - timedelta(seconds=1))
+    assert binh.draw()[0] == first
+
+
+def test_an_assigned_file_goes_to_its_person_first_and_to_nobody_else(lead, an, binh):
+    lead.upload({"b.prd": framed([ODD.format("ta").replace("PPLOC", "XP")])}, detector="published")
+    lead.post("assignments/", member=lead.get("members/")["results"][2]["id"], scope="file", value="b.prd")
+    assert {each["file"] for each in an.draw(count=50)} == {"a.prd"}
+    an.draw(count=0)
+    assert binh.draw()[0]["file"] == "b.prd"
+
+
+def test_the_second_review_is_blind_and_agreement_settles(lead, an, binh, odd):
+    an.draw()
+    an.judge(odd, "false_alarm", note="bí mật")
+    assert odd["id"] not in [each["id"] for each in an.draw()]
+    assert odd in binh.draw()
+    for path in ("verdicts/", "notes/", f"occurrences/{odd['id']}/", "report/"):
+        assert "'an'" not in str(binh.get(path)).replace("'name': 'an', 'judged': 0", "")
+    assert not [cell for cell in cells(binh.get("flags/spreadsheet/")) if str(cell).startswith("an:")]
+    lead.scan()
+    binh.judge(odd, "false_alarm")
+    assert lead.state(odd) == "false_alarm"
+    assert binh.get("notes/")["results"][0]["text"] == "bí mật"
+
+
+@pytest.mark.parametrize("second_corrects", [True, False])
+def test_a_proposed_tree_is_saved_when_both_agree(lead, an, binh, odd, second_corrects):
+    assert an.correct(odd, "PPLOC", "PP-LOC") is None
+    assert b"PPLOC" in lead.export()["a.prd"]
+    binh.correct(odd, "PPLOC", "PP-LOC") if second_corrects else binh.judge(odd, "error")
+    assert lead.state(odd) == "corrected"
+    assert b"PPLOC" not in lead.export()["a.prd"]
+
+
+def test_different_trees_go_to_the_lead_who_can_undo(lead, an, binh, odd):
+    an.correct(odd, "PPLOC", "PP-LOC")
+    binh.correct(odd, "PPLOC", "PP-DIR")
+    assert lead.state(odd) == "disputed"
+    lead.post(
+        "verdicts/adjudicate/", occurrence=odd["id"], kind="error", verdict=lead.get("verdicts/")["results"][1]["id"]
+    )
+    assert lead.state(odd) == "corrected"
+    assert "(PP-DIR (E-H tới)" in lead.export()["a.prd"].decode()
+    lead.post(f"changes/{lead.get('changes/')['results'][0]['id']}/undo/")
+    assert lead.state(odd) == "disputed"
+
+
+def test_a_proposal_never_overwrites_a_later_correction(lead, an, binh, odd):
+    an.correct(odd, "PPLOC", "PP-LOC")
+    sentence = lead.get(f"sentences/{odd['sentence']}/")
+    lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("NP-SUB", "NP-TPC"), version=0)
+    binh.judge(odd, "error")
+    assert lead.state(odd) == "disputed"
+    assert b"NP-TPC" in lead.export()["a.prd"]
+
+
+def test_corrections_can_wait_for_approval(lead, an):
+    lead.call("patch", "", {"needs_approval": True})
+    change = an.correct(lead.occurrences(rule="PPLOC^VP")[0], "PPLOC", "PP-LOC")
+    assert b"PPLOC" in lead.export()["a.prd"]
+    lead.post(f"changes/{change['id']}/approve/")
+    assert b"PPLOC" not in lead.export()["a.prd"]
+
+
+def test_questions_are_gathered_with_their_threads_and_trees(lead, corpus, an):
+    flag = lead.occurrences(rule="PPLOC^VP")[0]
+    an.post("notes/", occurrence=flag["id"], text="LOC hay DIR?", question=True)
+    lead.post("notes/", occurrence=flag["id"], text="DIR")
+    assert cells(an.get("notes/questions/"))[-2:] == ["an: LOC hay DIR?\nlead: DIR", ODD.format("cô")]
+    assert "LOC hay DIR?" in an.get(f"/corpora/{corpus.pk}/questions/").decode()

@@ -1,0 +1,60 @@
+"""Bring people into a corpus, change their roles, and let them go."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from detection.messages import Refusal, _
+from vtbreview.accounts.models import User, digest
+from vtbreview.accounts.services import reset_path
+from vtbreview.corpora.models import Corpus, Invitation, Member, Role
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def invite(*, corpus: Corpus, user: User, role: str) -> tuple[Invitation, str]:
+    """Return the invitation and the path of its link, which is not stored."""
+    key = secrets.token_urlsafe(32)
+    expires = timezone.now() + INVITATION_LIFE
+    return corpus.invitations.create(role=role, digest=digest(key), inviter=user, expires=expires), f"/join/{key}/"
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires__gt=timezone.now(), corpus__deleted=None)
+
+
+@transaction.atomic
+def join(*, invitation: Invitation, user: User) -> bool:
+    """Use an invitation up, and save the user if they are new. Return False if somebody else was quicker."""
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        return False
+    if not user.pk:
+        user.save()
+    invitation.corpus.members.get_or_create(user=user, defaults={"role": invitation.role})
+    return True
+
+
+@transaction.atomic
+def set_role(*, member: Member, role: str | None) -> None:
+    """Change a role or, with None, end the membership. The person's verdicts and corrections stay."""
+    corpus = member.corpus
+    corpus.lock()
+    if role != Role.LEAD:
+        if not corpus.members.filter(role=Role.LEAD).exclude(pk=member.pk).exists():
+            raise Refusal(_("A corpus needs a lead. Make somebody else its lead first."))
+        corpus.invitations.filter(inviter=member.user).delete()  # or they could let themselves back in
+    if role:
+        corpus.members.filter(pk=member.pk).update(role=role)
+    else:
+        member.delete()
+
+
+def password_link(*, member: Member, lead: User) -> str:
+    """The link gives its holder the account, so it must open no corpus that the lead does not lead already."""
+    led = lead.memberships.filter(role=Role.LEAD).values("corpus")
+    if member.user.is_superuser or member.user.memberships.exclude(corpus__in=led).exists():
+        raise Refusal(_("This person has work that you do not lead. Ask the administrator for the link."))
+    return reset_path(member.user)

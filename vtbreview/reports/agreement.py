@@ -1,0 +1,37 @@
+"""How far people agree on the occurrences that more than one of them judged."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import Any
+
+from nltk.metrics.agreement import AnnotationTask
+
+from vtbreview.corpora.models import Corpus
+from vtbreview.review.models import Kind, State
+
+Standing = dict[tuple[int, str], str]  # an occurrence and a person's name -> their kind of verdict
+
+
+def standing(corpus: Corpus) -> Standing:
+    """Adjudications are left out, and so are first verdicts that the second reviewer must not see."""
+    said = corpus.verdicts.filter(final=False).exclude(occurrence__state=State.OPEN).order_by("id")
+    latest = {(pk, name): kind for pk, name, kind in said.values_list("occurrence", "author__username", "kind")}
+    return {key: kind for key, kind in latest.items() if kind != Kind.CLEARED}
+
+
+def agreement(verdicts: Standing) -> dict[str, Any]:
+    """Return Krippendorff's alpha and each pair's Cohen's kappa. Both are None where only one verdict was ever used."""
+    by_item: dict[int, list[tuple[str, int, str]]] = defaultdict(list)
+    for (pk, name), kind in verdicts.items():
+        by_item[pk].append((name, pk, kind))
+    shared = [sorted(said) for said in by_item.values() if len(said) > 1]
+    by_pair: dict[tuple[str, str], list[tuple[str, int, str]]] = defaultdict(list)
+    for first, second in (pair for said in shared for pair in combinations(said, 2)):
+        by_pair[first[0], second[0]] += [first, second]
+    pairs = []
+    for names, data in sorted(by_pair.items()):
+        task = AnnotationTask(data)
+        kappa = task.kappa_pairwise(*names) if len(task.K) > 1 else None
+        pairs.append({"names": names, "count": len(data) // 2, "same": 100 * task.Ao(*names), "kappa": kappa})
+    everybody = AnnotationTask([each for said in shared for each in said])
+    return {"count": len(shared), "alpha": everybody.alpha() if len(everybody.K) > 1 else None, "pairs": pairs}

@@ -1,0 +1,85 @@
+"""How far the work has come: by day, by file and by person, and when it may end."""
+
+from collections import Counter, defaultdict
+from datetime import date, datetime
+from itertools import pairwise
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Sum
+from django.utils import timezone
+
+from vtbreview.corpora.models import ChangeSet, Corpus, Revision
+from vtbreview.review.models import FLAGGED, JUDGED, TRUE_ERRORS, Kind
+from vtbreview.review.progress import totals
+
+Row = dict[str, Any]
+BREAK_SECONDS = 600  # a longer gap between two verdicts is not work
+
+
+def by_day(corpus: Corpus) -> list[Row]:
+    """Return running totals, from the day of the first scan."""
+    zone, changes = timezone.get_current_timezone(), defaultdict[date, Counter[str]](Counter)
+    for state, judged, mended in corpus.occurrences.filter(state__in=JUDGED).values_list("state", "judged", "mended"):
+        if judged:
+            changes[judged.astimezone(zone).date()].update(("judged", "true_error")[: 1 + (state in TRUE_ERRORS)])
+        if mended:
+            changes[mended.astimezone(zone).date()]["corrected"] += 1
+    found = {at.astimezone(zone).date(): n for at, n in corpus.scans.order_by("id").values_list("created", "found")}
+    found[timezone.localdate()] = corpus.occurrences.filter(state__in=FLAGGED).count()
+    rows, total = [], Counter[str]()
+    for day in sorted(changes.keys() | found.keys()):
+        total += changes[day]
+        total["flagged"] = found.get(day, total["flagged"])
+        counts = {name: total[name] for name in ("flagged", "judged", "true_error", "corrected")}
+        rows.append({"day": day, **counts, "error": total["true_error"] - total["corrected"]})
+    return rows
+
+
+def by_file(corpus: Corpus) -> list[Row]:
+    """Return the files that have flags, those with the most work left first."""
+    counts: dict[int, dict[str, int]] = defaultdict(dict)
+    flagged = corpus.occurrences.filter(state__in=FLAGGED)
+    for file, state, count in flagged.values_list("sentence__file", "state").annotate(Count("id")):
+        counts[file][state] = count
+    rows = [
+        {"id": pk, "name": name, **totals(counts[pk])}
+        for pk, name in corpus.files.values_list("id", "name")
+        if pk in counts
+    ]
+    return sorted(rows, key=lambda row: -row["open"] - row["error"])
+
+
+def people(corpus: Corpus, standing: dict[tuple[int, str], str]) -> list[Row]:
+    """Return each person's work. `standing` maps an occurrence and a name to a kind of verdict."""
+    kinds, presses = (
+        Counter((name, kind) for (_pk, name), kind in standing.items()),
+        defaultdict[str, list[datetime]](list),
+    )
+    for name, created in corpus.verdicts.order_by("id").values_list("author__username", "created"):
+        presses[name].append(created)
+    corrected = dict(_in_force(corpus).order_by().values_list("author__username").annotate(Sum("size")))
+    rows = []
+    for name in sorted(presses.keys() | corrected.keys()):
+        gaps = ((later - earlier).total_seconds() for earlier, later in pairwise(presses[name]))
+        counts = {kind: kinds[name, kind] for kind in Kind.values if kind != Kind.CLEARED}
+        work = {"sentences": corrected.get(name, 0), "hours": sum(gap for gap in gaps if gap < BREAK_SECONDS) / 3600}
+        rows.append({"name": name, "judged": sum(counts.values()), **counts, **work})
+    return rows
+
+
+def pace(workers: list[Row], waiting: int, double_share: int) -> Row:
+    """Return verdicts for each hour of work, and the hours that the waiting flags would take at that rate."""
+    judged, hours = (sum(row[name] for row in workers) for name in ("judged", "hours"))
+    if judged < 10 or not hours:
+        return {"per_hour": None, "hours_left": None}
+    return {"per_hour": judged / hours, "hours_left": waiting * (1 + double_share / 100) * hours / judged}
+
+
+def commonest_corrections(corpus: Corpus) -> list[Row]:
+    revisions = Revision.objects.filter(change__in=_in_force(corpus))
+    return list(revisions.values("summary").annotate(count=Count("id")).order_by("-count", "summary")[:12])  # type: ignore[arg-type]
+
+
+def _in_force(corpus: Corpus) -> Any:
+    """The change sets that are neither undone nor undoings."""
+    return corpus.changes.filter(~Exists(ChangeSet.objects.filter(undoes=OuterRef("pk"))), undoes=None)
