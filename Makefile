@@ -7,21 +7,36 @@ run: .venv/installed
 test: lint programs
 	$(BIN)/pytest
 
+# The tests that use a database again, on PostgreSQL, Redis and two workers, as docker-compose.yml sets them up.
+test-services: programs
+	TEST_SERVICES=1 $(BIN)/pytest
+
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # The tests drive a real browser and real servers.
-programs:
+programs: .venv/installed
 	.ci/install-programs
+
+benchmarks: programs
+	$(BIN)/python -m benchmarks
+
+# Collect new strings into the Vietnamese catalogues.
+messages: programs
+	$(BIN)/python -m tests.messages
+
+.env:
+	umask 077 && $(PYTHON) -c 'from secrets import token_hex as key; print(f"POSTGRES_PASSWORD={key()}\nVTBREVIEW_SECRET_KEY={key()}")' > $@
 
 requirements:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.txt
 
-.venv/installed: pyproject.toml requirements.txt
+.venv/installed: pyproject.toml requirements.txt $(wildcard locale/*/*/*.po)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
 	touch $@
 
-.PHONY: run test lint programs requirements
+.PHONY: run test test-services lint programs benchmarks messages requirements

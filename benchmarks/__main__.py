@@ -5,13 +5,18 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import commands, pages, quality
+from benchmarks import commands, pages, quality, scale
 from benchmarks.common import SHARED
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "detect": commands.detect,
     "search": commands.search,
     "requests": pages.requests,
+    "features": pages.features,
+    "dashboard": pages.dashboard,
+    "scale": scale.scale,
+    "during-scan": scale.during_scan,
+    "workers": scale.workers,
     "corrections": quality.corrections,
     "detectors": quality.each_detector,
     "planted": quality.planted,

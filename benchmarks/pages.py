@@ -1,32 +1,51 @@
 """Requests to a real server, on a large corpus against a small one."""
 
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.common import VTBREVIEW, median, report, run, trees, write
+from benchmarks.common import VTBREVIEW, Cost, median, report, run, trees, write
 from tests.processes import Deployment
+
+Actions = dict[str, Callable[[], object]]
+QUEUE = "The queue page with its first items"
+JUDGE_MANY = """
+import random, uuid
+from django.db import transaction
+from vtbreview.review import verdicts
+people = [User.objects.create_user(f"person{i}") for i in range(5)]
+ids, rows = list(Occurrence.objects.order_by("rank").values_list("id", flat=True)[:45_000]), []
+for i, pk in enumerate(ids + ids[:5000]):
+    kind, author = random.choice(["error", "false_alarm"]), people[(i + i // len(ids)) % 5]
+    rows.append(Verdict(corpus_id=1, occurrence_id=pk, author=author, kind=kind, batch=uuid.uuid4()))
+with transaction.atomic():
+    Verdict.objects.bulk_create(rows)
+    verdicts.settle(Occurrence.objects.all())
+"""
+
+
+@cache
+def imported(folder: Path, size: int) -> Cost:
+    """Import and scan a corpus of this many trees, with the default detectors, into a data folder of its own."""
+    (folder := folder / str(size)).mkdir()
+    return run(*VTBREVIEW, "import", "a", write(folder / "a.mrg", trees(size)), VTBREVIEW_DATA_DIR=folder / "data")
 
 
 @contextmanager
 def served(folder: Path, size: int) -> Iterator[Deployment]:
-    """Serve a corpus of this many trees, importing it unless the folder already has it."""
-    folder = folder / str(size)
-    if not folder.exists():
-        folder.mkdir()
-        path = write(folder / "a.mrg", trees(size))
-        run(*VTBREVIEW, "import", "a", "--detector", "published", path, VTBREVIEW_DATA_DIR=folder / "data")
-    with closing(Deployment(folder, VTBREVIEW_STALE_SECONDS="30")) as site:
-        site.start_web()
+    imported(folder, size)
+    with closing(Deployment(folder / str(size), VTBREVIEW_STALE_SECONDS="30")) as site:
+        site.start_web(stderr=subprocess.DEVNULL)
         site.corpus = 1
         yield site
 
 
-def actions(site: Deployment) -> dict[str, Callable[[], object]]:
-    occurrences = site.call("get", "occurrences/", state="open", page_size=400)["results"]
+def actions(site: Deployment) -> Actions:
+    occurrences = site.call("get", "occurrences/", state="open", page_size=1000)["results"]
     sentences = site.call("get", "sentences/")["results"]
-    edit = {"op": "wrap", "path": [0, 0], "text": "XP"}
-    first = sentences.pop()
+    first, edit = sentences.pop(), {"op": "wrap", "path": [0, 0], "text": "XP"}
 
     def save() -> None:
         sentence = sentences.pop()
@@ -34,23 +53,46 @@ def actions(site: Deployment) -> dict[str, Callable[[], object]]:
         site.call("post", f"sentences/{sentence['id']}/correct/", text=text, version=sentence["version"])
 
     return {
-        "The queue page with its first items": lambda: (
-            site.request("get", "/corpora/1/review/"),
-            site.call("post", "queue/"),
+        QUEUE: lambda: (site.request("get", "/corpora/1/review/"), site.call("post", "queue/")),
+        "An edit's preview": partial(
+            site.call, "post", f"sentences/{first['id']}/preview/", text=first["text"], edit=edit
         ),
         "A verdict": lambda: site.call("post", "verdicts/", occurrence=occurrences.pop()["id"], kind="false_alarm"),
-        "An edit's preview": lambda: site.call(
-            "post", f"sentences/{first['id']}/preview/", text=first["text"], edit=edit
-        ),
         "Saving a correction": save,
     }
 
 
-def requests(folder: Path, size: int = 72_041) -> None:
-    times = []
+def other_features(site: Deployment) -> Actions:
+    pages = ["", "files/", "files/1/", "history/", "adjudication/", "questions/", "team/", "dashboard/?fresh"]
+    paths = [f"/corpora/1/{page}" for page in [*pages, "search/?query=NP<PP", "search/?query=NP<PP&op=unwrap"]]
+    paths += ["flags/", "occurrences/", "sentences/", "verdicts/", "queue/recent/", "flags/spreadsheet/"]
+    paths += [f"export/?format={form}" for form in ("files", "penn", "jsonl", "patch")]
+    return {f"`{path}`": partial(site.request, "get", path) for path in paths}
+
+
+def compare(folder: Path, size: int, choose: Callable[[Deployment], Actions], times: int) -> None:
+    timings = []
     for count in (3000, size):
         with served(folder, count) as site:
-            times.append({name: median(action) for name, action in actions(site).items()})
-    for name, small in times[0].items():
-        large = times[1][name]
+            timings.append({name: median(action, times) for name, action in choose(site).items()})
+    for name, small in timings[0].items():
+        large = timings[1][name]
         report(f"{name}, {size:,} trees over 3,000", large / small, f"{large * 1000:.0f} ms and {small * 1000:.0f} ms")
+
+
+def requests(folder: Path) -> None:
+    compare(folder, 72_041, actions, 25)
+
+
+def features(folder: Path) -> None:
+    compare(folder, 72_041, other_features, 3)
+
+
+def dashboard(folder: Path) -> None:
+    with served(folder, 72_000) as site:
+        run(*VTBREVIEW, "shell", "-c", JUDGE_MANY, VTBREVIEW_DATA_DIR=site.folder / "data")
+        queue = median(actions(site)[QUEUE])
+        for name, query in {"with fresh figures": "?fresh", "until it shows": ""}.items():
+            seconds = median(partial(site.request, "get", f"/corpora/1/dashboard/{query}"), 5)
+            detail = f"{seconds * 1000:.0f} ms and {queue * 1000:.0f} ms"
+            report(f"The dashboard at 50,000 verdicts, {name}, over the queue page", seconds / queue, detail)

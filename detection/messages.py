@@ -11,6 +11,10 @@ def _(template: str) -> str:
     return template
 
 
+def _number(value: float, translate: Translate) -> str:
+    return f"{value:,}".replace(",", translate(_("1,000"))[1])
+
+
 class Message(NamedTuple):
     template: str
     values: Mapping[str, Any] = {}  # text, numbers, or messages, which are lists once they have been stored
@@ -27,9 +31,9 @@ class Message(NamedTuple):
             elif isinstance(value, list | tuple):
                 words[name] = Message(*value).text(translate)
             elif not name.endswith("times"):
-                words[name] = f"{value:,}"
+                words[name] = _number(value, translate)
             else:
-                words[name] = translate(_("once") if value == 1 else _("{n} times")).format(n=f"{value:,}")
+                words[name] = translate(_("once") if value == 1 else _("{n} times")).format(n=_number(value, translate))
         return words
 
     def text(self, translate: Translate = _) -> str:

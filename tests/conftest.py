@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,24 @@ from hypothesis import settings as hypothesis
 from playwright.sync_api import sync_playwright
 
 from tests.helpers import Person, run_jobs
+from tests.processes import SERVICES, Deployment
 from tests.samples import TOO_LOW
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 hypothesis.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    if SERVICES:
+        items[:] = [item for item in items if {"transactional_db", "server"} & set(item.fixturenames)]
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The product in processes of its own."""
+    with closing(Deployment(tmp_path)) as deployment:
+        deployment.start_all()
+        yield deployment
 
 
 @pytest.fixture(scope="session")

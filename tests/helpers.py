@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -30,6 +31,10 @@ def run_jobs(*, hurry=False):
 def unzip(content):
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def cells(content):
+    return [cell.value for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet for cell in row]
 
 
 class Person:

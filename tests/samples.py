@@ -1,5 +1,7 @@
 """Model-written trees, and generators of random ones."""
 
+from pathlib import Path
+
 from hypothesis import strategies as st
 from nltk import Tree
 
@@ -33,6 +35,8 @@ UNDER_AP = (
 SOUND_TREES = [frame.format(person) for frame in (SOUND, PLAIN, NESTED, ADJECTIVE) for person in PEOPLE]
 ODD = "(S (NP-SUB (N-H {0})) (VP (V-H đi) (PPLOC (E-H tới) (NP (N-H chợ)))) (. .))"
 TOO_LOW = framed([*SOUND_TREES, UNDER_AP.format("cậu"), ODD.format("cô"), "Câu này chưa có cây ."])
+DEMO_FILES = sorted(Path(__file__).parents[1].glob("vtbreview/corpora/demo/*.prd"))
+DEMO = "".join(path.read_text(encoding="utf-8") for path in DEMO_FILES)
 
 labels = st.sampled_from(["S", "NP", "NP-SUB", "VP", "PP-LOC-1", "AP"])
 tags = st.sampled_from(["N", "N-H", "V-H", "A", ",", "E"])

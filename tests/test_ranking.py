@@ -1,7 +1,6 @@
 """The one queue: what leads it, whether its reasons are true, and what it learns."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,9 +10,7 @@ from detection.ranking.learning import EXPLORE, KIND, TRAITS, next_up
 from detection.scan import Settings, scan, suggested
 from detection.treebank.search.index import Index
 from tests.helpers import read, run_jobs
-from tests.samples import PEOPLE, SOUND_TREES, framed
-
-DEMO = "".join(path.read_text("utf-8") for path in sorted(Path("vtbreview/corpora/demo").glob("*.prd")))
+from tests.samples import DEMO, PEOPLE, SOUND_TREES, framed
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.samples import ODD, SOUND_TREES, framed
-from tests.test_ranking import DEMO
-from tests.test_sharing import cells
+from tests.helpers import cells
+from tests.samples import DEMO, ODD, SOUND_TREES, framed
 
 
 def test_the_papers_sets_are_counted_whole_whatever_the_detector(lead, shared):

@@ -1,15 +1,10 @@
-import io
 from datetime import timedelta
 
-import openpyxl
 import pytest
 from django.utils import timezone
 
+from tests.helpers import cells
 from tests.samples import ODD, framed
-
-
-def cells(content):
-    return [cell.value for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet for cell in row]
 
 
 @pytest.fixture

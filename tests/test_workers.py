@@ -14,3 +14,5 @@ def test_with_redis_jobs_wait_for_a_real_worker(tmp_path):
         site.start_worker()
         assert site.finished(scanned)["state"] == "done"
         assert site.call("get", "occurrences/", rule="AP^NP")["count"] == 1
+        assert site.healthy("web")
+        assert site.healthy("worker")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import orjson
-from django.db import connection
+from django.db import connections
 from django.db.models import Field, Model
 
 Row = Sequence[Any]
@@ -14,8 +14,9 @@ def as_json(value: Any) -> str:
     return orjson.dumps(value, default=list).decode()
 
 
-def insert(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> None:
+def insert(model: type[Model], names: Sequence[str], rows: Iterable[Row], using: str = "default") -> None:
     """Insert rows of plain values. Fields that are not named must have a default in the database."""
+    connection = connections[using]
     table, columns = _quoted(model, names)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -33,11 +34,11 @@ def insert(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> Non
 def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
     """Set the named fields. The last value of each row is its id."""
     table, columns = _quoted(model, names)
-    with connection.cursor() as cursor:
+    with connections["default"].cursor() as cursor:
         cursor.executemany(f"UPDATE {table} SET {', '.join(f'{name} = %s' for name in columns)} WHERE id = %s", rows)
 
 
 def _quoted(model: type[Model], names: Sequence[str]) -> tuple[str, list[str]]:
-    quote = connection.ops.quote_name
+    quote = connections["default"].ops.quote_name
     fields = [model._meta.get_field(name) for name in names]
     return quote(model._meta.db_table), [quote(str(field.column)) for field in fields if isinstance(field, Field)]

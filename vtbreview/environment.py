@@ -1,6 +1,7 @@
 """Every setting that an administrator can make, each an environment variable with its default."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -17,10 +18,20 @@ DEFAULTS = {
     "DATABASE_URL": "",
     "REDIS_URL": "",
 }
+FORMS = {  # a pattern, and an example for the error message
+    "VTBREVIEW_URL": (r"https?://[^/\s]+/?", "https://treebank.example"),
+    "VTBREVIEW_TIME_ZONE": (r"UTC|\w+(/[\w+-]+)+", "Asia/Ho_Chi_Minh"),
+    "VTBREVIEW_STALE_SECONDS": (r"[1-9]\d*", "30"),
+    "DATABASE_URL": (r"postgres(ql)?://.+", "postgres://user:password@host/name"),
+    "REDIS_URL": (r"rediss?://.+", "redis://host:6379"),
+}
 
 
 def setting(name: str) -> str:
-    return os.environ.get(name) or DEFAULTS[name]
+    value = os.environ.get(name) or DEFAULTS[name]
+    if value and name in FORMS and not re.fullmatch(FORMS[name][0], value):
+        raise ImproperlyConfigured(f"{name} should look like {FORMS[name][1]}")
+    return value
 
 
 def data_folder() -> Path:

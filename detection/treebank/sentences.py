@@ -6,7 +6,7 @@ margin starts a sentence, unless the file's trees are written without indentatio
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -34,6 +34,8 @@ def find_sentences(text: str) -> list[Place]:
     for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
         if old[-1] in text and old[0] in text:
             text = text.replace(old, new)
+    if max(text.count("\n("), text.count("<s")) > limits.SENTENCES:
+        raise _too_many()
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
     view, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
     del narrow
@@ -51,6 +53,11 @@ def find_sentences(text: str) -> list[Place]:
             position, frame = tag.end(), None if tag[1] else tag.start()
     lines = np.searchsorted(line_ends, [at for _a, _b, at in found]).tolist()
     return [(a - 1, b - 1, line) for (a, b, _at), line in zip(found, lines, strict=True)]
+
+
+def _too_many() -> Refusal:
+    template = _("A file has more than {limit} sentences, or lines that are not indented. Split it.")
+    return Refusal(template, limit=limits.SENTENCES)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -78,9 +85,9 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
     if not (first := INK.search(view, skip)):
         return
     line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])")
-    starts = [first.start(), *map(re.Match.end, line.finditer(view, first.start()))]
-    if len(starts) > limits.SENTENCES * 10:
-        raise Refusal(_("There are more than {limit} sentences."), limit=limits.SENTENCES)
+    starts = [first.start(), *map(re.Match.end, islice(line.finditer(view, first.start()), limits.SENTENCES))]
+    if len(starts) > limits.SENTENCES:
+        raise _too_many()
     blocks = list(pairwise([*starts, len(view)]))
     opened, closes = _brackets(view, starts)
     if any(opened) and (joined := _join_unindented(view, blocks, opened)):

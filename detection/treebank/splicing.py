@@ -13,6 +13,7 @@ from detection.treebank.archives import File
 from detection.treebank.documents import decode
 
 CONTEXT = 3
+LINE_END = re.compile(r"\r\n|\r|\n")
 TOKEN = re.compile(r"[()]|[^\s()](?:[^()]*[^\s()])?")
 
 
@@ -41,7 +42,9 @@ def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str
         if TOKEN.findall(new) != TOKEN.findall(text[start:end]):
             first = offset + len(encode(text[position:start], encoding, file.name))
             position, offset = end, first + len(encode(text[start:end], encoding, file.name))
-            if start == end and (line_end := re.search(r"\r\n|\r|\n", text[max(0, start - 2) : start])):
+            if line_end := LINE_END.search(text, start):  # a newer version of the file may have other line ends
+                new = LINE_END.sub(line_end[0], new)
+            if start == end and (line_end := LINE_END.search(text[max(0, start - 2) : start])):
                 new += "" if text[end : end + 1] in "\r\n" else line_end[0]  # an empty `<s>` block
             found.append(Splice(first, offset, encode(new, encoding, file.name)))
     return found

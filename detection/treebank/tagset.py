@@ -14,6 +14,7 @@ from detection.treebank.labels import Label
 FOLDER = Path(__file__).with_name("tagsets")
 NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
 OWN = "own"  # stands for "no tag set fits, so the corpus's own labels are used"
+MEANINGS = ("phrases", "words", "functions", "word_suffixes", "phrase_suffixes")  # the tables that explain labels
 COVERAGE = 0.9  # the share of nodes whose category a tag set must know to be chosen
 
 

@@ -20,7 +20,7 @@ class Commands(click.Group):
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vtbreview.settings")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take time to start, and nothing here needs them
-    from vtbreview.commands import files, server, stored
+    from vtbreview.commands import admin, files, server, stored
 
     commands = [
         files.detect,
@@ -29,7 +29,7 @@ def main() -> None:
         server.serve,
         server.runner,
     ]
-    commands += [stored.import_, stored.export, stored.reset_link]
+    commands += [stored.import_, stored.export, admin.backup, admin.restore, admin.reset_link]
     group = Commands(commands=commands, help="Find and fix errors in constituency treebanks.")
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if name in group.commands or name.startswith("-"):

@@ -13,6 +13,8 @@ def start_django(*, migrate: bool = True) -> None:
     try:
         django.setup()
         executor = MigrationExecutor(connection) if migrate else None
+        if executor and executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys():
+            raise click.ClickException("The data was last used by a newer version of vtbreview. Install that one.")
         if executor and executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
     except (ImproperlyConfigured, ValueError) as error:

@@ -1,5 +1,6 @@
 """Commands that work on stored corpora."""
 
+import logging
 import threading
 import time
 from collections.abc import Sequence
@@ -73,6 +74,7 @@ def _see_through(job: "Job") -> str:
     from vtbreview.jobs.runner import run_here
     from vtbreview.jobs.services import cancel
 
+    logging.getLogger("vtbreview").setLevel(logging.WARNING)  # the command says itself what became of its jobs
     this, ended = Job.objects.filter(pk=job.pk), threading.Event()
     with progress_bar() as report:
 
@@ -127,18 +129,6 @@ def export(name: str, folder: Path, lead: str | None, overwrite: bool, original:
     except OSError as error:
         raise click.ClickException(f"The export cannot be written: {error}") from None
     click.echo(f"Files written to {folder}: {len(files):,}.")
-
-
-@click.command("reset-link")
-@click.argument("user")
-def reset_link(user: str) -> None:
-    """Print a link with which somebody chooses a new password."""
-    start_django()
-    from django.conf import settings
-
-    from vtbreview.accounts.services import reset_path
-
-    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(user_named(user)))
 
 
 def write_whole(path: Path, content: bytes) -> None:

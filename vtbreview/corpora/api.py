@@ -12,9 +12,9 @@ from rest_framework.response import Response
 
 from detection.treebank.reader import read_forest
 from vtbreview.accounts.api import SignedInViewSet
-from vtbreview.corpora import exporting, services
+from vtbreview.corpora import deleting, exporting, services
 from vtbreview.corpora.access import InCorpus, corpus_for
-from vtbreview.corpora.models import Corpus, File, Role, Sentence
+from vtbreview.corpora.models import Clash, Corpus, File, Role, Sentence
 from vtbreview.jobs import services as jobs
 from vtbreview.jobs.models import Job
 from vtbreview.web.downloads import download
@@ -32,6 +32,10 @@ class CorpusSerializer(serializers.ModelSerializer):
         model = Corpus
         fields = ["id", "name", "role", "tagset", "double_share", "needs_approval", "created"]
         read_only_fields = ["created"]
+
+
+class Confirmation(serializers.Serializer):
+    name = serializers.CharField(help_text="The corpus's name, to show that you mean this one.")
 
 
 class CorpusViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.RetrieveModelMixin, SignedInViewSet):
@@ -54,6 +58,29 @@ class CorpusViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retri
         serializer.is_valid(raise_exception=True)
         self.get_queryset().filter(pk=corpus_id).update(**serializer.validated_data)
         return Response(CorpusSerializer(self.get_object()).data)
+
+    @extend_schema(request=Confirmation)
+    @action(["post"], detail=True)
+    def trash(self, request: Request, corpus_id: int) -> Response:
+        """Delete a corpus. Its leads can restore it until they purge it."""
+        corpus = corpus_for(self.user, corpus_id, Role.LEAD)
+        deleting.delete(corpus=corpus, **checked(Confirmation, request.data))
+        return Response(CorpusSerializer(corpus).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def restore(self, request: Request, corpus_id: int) -> Response:
+        """Bring a deleted corpus back."""
+        deleting.restore(corpus=corpus_for(self.user, corpus_id, Role.LEAD, deleted=True))
+        return self.retrieve(request)
+
+    @extend_schema(request=Confirmation, responses={204: None})
+    @action(["post"], detail=True)
+    def purge(self, request: Request, corpus_id: int) -> Response:
+        """Erase a deleted corpus for good."""
+        corpus = corpus_for(self.user, corpus_id, Role.LEAD, deleted=True)
+        deleting.start_purge(corpus=corpus, user=self.user, **checked(Confirmation, request.data))
+        return Response(status=204)
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -153,6 +180,25 @@ class SentenceViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus
         texts = dict(near.values_list("number", "text"))
         forest = read_forest([texts.get(sentence.number + step, "") for step in (-1, 1)])
         return Response({"before": " ".join(forest.leaves(0)), "after": " ".join(forest.leaves(1))})
+
+
+class ClashSerializer(serializers.ModelSerializer):
+    old = SentenceSerializer()
+    new = SentenceSerializer(allow_null=True)
+
+    class Meta:
+        model = Clash
+        fields = ["id", "old", "new"]
+
+
+class ClashViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, InCorpus):
+    """Corrected sentences that a newer file changed. Correct the new sentence, or delete the conflict to keep it."""
+
+    queryset = Clash.objects.none()
+    serializer_class = ClashSerializer
+
+    def get_queryset(self) -> QuerySet[Clash]:
+        return self.corpus.clashes.select_related("old__file", "new__file")
 
 
 class ExportForm(serializers.Serializer):

@@ -3,6 +3,7 @@
 import hashlib
 import time
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -11,12 +12,15 @@ from detection.treebank import archives
 from detection.treebank.documents import Document, read_documents
 from detection.treebank.reader import read_forest
 from vtbreview import bulk
+from vtbreview.corpora import replacing
 from vtbreview.corpora.models import Corpus, File, FileState, Original, Sentence
 from vtbreview.jobs.running import Run
 
 BATCH = 2000
 GAP_SECONDS = 0.005  # between batches, so that a waiting verdict gets its turn on SQLite
 COLUMNS = ("file", "number", "line", "start", "end", "problem", "text")
+STORED = _("Files stored: {files}. New sentences: {sentences}. Files already here: {same}.{replaced}")
+REPLACED = _(" Older versions replaced: {files}. Conflicts with corrections: {clashes}.")
 
 
 def import_uploads(run: Run, encoding: str) -> None:
@@ -26,11 +30,16 @@ def import_uploads(run: Run, encoding: str) -> None:
         File.objects.filter(corpus=corpus, state=FileState.ARRIVING).delete()
     uploads = run.job.uploads.order_by("id").iterator(chunk_size=20)
     documents = read_documents((archives.File(upload.name, upload.content) for upload in uploads), encoding)
-    current = {_same_name(file.name): file for file in corpus.files}
-    news = _new_files(corpus, documents, current)
+    versions: dict[str, list[File]] = defaultdict(list)
+    for file in File.objects.filter(corpus=corpus).order_by("-id"):
+        versions[_same_name(file.name)].append(file)
+    news = [
+        replacing.plan(file, document, versions.get(_same_name(file.name), []))
+        for file, document in _new_files(corpus, documents, {name: files[0] for name, files in versions.items()})
+    ]
 
     for start in range(0, len(news), 100):
-        files = [(file, Original.pack(document.content)) for file, document in news[start : start + 100]]
+        files = [(each.file, Original.pack(each.document.content)) for each in news[start : start + 100]]
         with run.writing():
             File.objects.bulk_create(file for file, _packed in files)
             Original.objects.bulk_create(Original(file=file, packed=packed) for file, packed in files)
@@ -43,11 +52,13 @@ def import_uploads(run: Run, encoding: str) -> None:
 
     with run.writing():
         corpus.lock()
+        clashes = [replacing.carry_out(each) for each in news if each.earlier]
         File.objects.filter(corpus=corpus, state=FileState.ARRIVING).update(state=FileState.CURRENT)
         Corpus.objects.filter(pk=corpus.pk).update(edition=corpus.edition + 1)
         run.job.uploads.all().delete()
         counts = {"files": len(news), "sentences": len(rows), "same": len(documents) - len(news)}
-        run.finish(Message(_("Files stored: {files}. New sentences: {sentences}. Files already here: {same}."), counts))
+        replaced = Message(REPLACED, {"files": len(clashes), "clashes": sum(clashes)}) if clashes else ""
+        run.finish(Message(STORED, {**counts, "replaced": replaced}))
 
 
 def _same_name(name: str) -> str:
@@ -77,11 +88,12 @@ def _new_files(corpus: Corpus, documents: list[Document], current: dict[str, Fil
     return list(news.values())
 
 
-def _rows(news: list[tuple[File, Document]]) -> Iterator[bulk.Row]:
-    problems = read_forest([text for _file, document in news for text in document.texts]).problems
+def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
+    problems = read_forest([text for each in news for text in each.document.texts]).problems
     causes = {index: bulk.as_json(problem.message) for index, problem in problems.items()}
     offset = 0
-    for file, document in news:
+    for file, document, _earlier, kept in news:
         for number, (start, end, line) in enumerate(document.places):
-            yield file.pk, number, line, start, end, causes.get(offset + number), document.texts[number]
+            if number not in kept:
+                yield file.pk, number, line, start, end, causes.get(offset + number), document.texts[number]
         offset += len(document.places)

@@ -72,6 +72,13 @@ class Corpus(models.Model):
     def sentences(self) -> models.QuerySet["Sentence"]:
         return Sentence.objects.filter(file__corpus=self, file__state=FileState.CURRENT)
 
+    @property
+    def clashes(self) -> models.QuerySet["Clash"]:
+        """The open ones: a correction of the new sentence settles its clash."""
+        return Clash.objects.filter(old__file__corpus=self, old__file__state=FileState.REPLACED).exclude(
+            new__version__gt=0
+        )
+
 
 class Member(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="members")
@@ -195,3 +202,13 @@ class Revision(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["sentence", "version"], name="one_revision_a_version")]
+
+
+class Clash(models.Model):
+    """A corrected sentence that a newer version of its file changed in another way, or dropped."""
+
+    old = models.OneToOneField(Sentence, models.CASCADE, related_name="+")
+    new = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")  # the one that took its place
+
+    class Meta:
+        ordering = ["id"]

@@ -12,7 +12,7 @@ from vtbreview.accounts.models import User, digest
 from vtbreview.accounts.views import BACKEND, AccountForm, SignedInRequest
 from vtbreview.corpora import members
 from vtbreview.corpora.access import Context, corpus_page
-from vtbreview.corpora.comparing import with_trees
+from vtbreview.corpora.comparing import compared, with_trees
 from vtbreview.corpora.models import ChangeSet, Corpus, Revision
 
 
@@ -67,6 +67,13 @@ def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     shown = get_object_or_404(corpus.changes.annotate(undone=Count("undoings")), pk=pk)
     page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
     return {"change": shown, "page": page, "pairs": with_trees(page)}
+
+
+@corpus_page("corpora/conflicts.html")
+def conflicts(request: SignedInRequest, corpus: Corpus) -> Context:
+    page = Paginator(corpus.clashes.select_related("old__file", "new__file"), 10).get_page(request.GET.get("page"))
+    pairs = compared([(clash.old.text, clash.new.text if clash.new else "") for clash in page])
+    return {"page": page, "rows": list(zip(page, pairs, strict=True))}
 
 
 @login_not_required

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -97,18 +98,19 @@ def _claim(job_id: int) -> Run | None:
 
 def _attempt(run: Run, work: Callable[..., None]) -> None:
     job = run.job
-    logger.info("Job %s (%s), attempt %s, has started", job.pk, job.kind, job.attempts)
+    start, name = time.monotonic(), f"Job {job.pk} ({job.kind} of corpus {job.subject}, attempt {job.attempts})"
     try:
         if job.attempts > ATTEMPTS:
             raise Refusal(_("The work was cut short {times}. The server may be out of memory or disk."), times=ATTEMPTS)
         work(run, **job.arguments)
-        logger.info("Job %s is done", job.pk)
+        logger.info("%s is done after %.1f s", name, time.monotonic() - start)
     except Superseded:
-        logger.info("Job %s was cancelled or taken over", job.pk)
+        logger.info("%s was cancelled or taken over", name)
     except Refusal as refusal:
+        logger.info("%s was refused: %s", name, refusal)
         run.finish(refusal.message, JobState.FAILED)
     except Exception as error:
-        logger.exception("Job %s failed", job.pk)
+        logger.exception("%s failed", name)
         connection.close_if_unusable_or_obsolete()
         if isinstance(error, OperationalError | InterfaceError) and job.attempts < ATTEMPTS:
             return  # the database may come back: the job goes stale, and is taken over

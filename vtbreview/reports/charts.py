@@ -14,6 +14,7 @@ OPTIONS = {
     "height": 260,
     "width": 1040,
     "margin": 10,
+    "margin_bottom": 26,
     "legend_at_bottom": True,
     "legend_at_bottom_columns": 5,
     "truncate_legend": -1,
@@ -45,7 +46,7 @@ def charts(report: Report) -> dict[str, SafeString]:
     drawn = {}
     if report["progress"]["judged"]:
         days = _lines([str(row["day"]) for row in report["days"]], margin_right=40, order_min=0)
-        for name, title in counts().items():
+        for name, title in list(counts().items())[1:]:  # the flagged are so many that they would flatten the rest
             days.add(title, [row[name] for row in report["days"]])
         drawn["days"] = _drawn(days, _("By day"))
     precision = {row["name"]: row["precision"] and round(row["precision"], 1) for row in report["published"]}
@@ -57,7 +58,12 @@ def charts(report: Report) -> dict[str, SafeString]:
         drawn["published"] = _drawn(bars, _("Precision, %"))
     if report["curve"]:
         curve = _lines(
-            [str(row["judged"]) for row in report["curve"]], range=(0, 100), x_title=_("Judged"), margin_right=40
+            [str(row["judged"]) for row in report["curve"]],
+            range=(0, 100),
+            show_legend=False,
+            x_title=_("Judged"),
+            y_title=_("True errors, %"),
+            margin_right=40,
         )
         curve.add(_("True errors per hundred flags"), [round(row["errors"]) for row in report["curve"]])
         drawn["curve"] = _drawn(curve, _("True errors per hundred flags"))

@@ -131,11 +131,11 @@ def _save(
     corpus.lock()
     if saved := corpus.changes.filter(batch=batch).first():
         return saved
-    later = set(
-        Revision.objects.filter(change__corpus=corpus, change__gt=fix["as_of"]).values_list("sentence", "version")
+    moved_on = set(
+        Revision.objects.filter(change__corpus=corpus, change__gt=fix["as_of"]).values_list("sentence", flat=True)
     )
-    moved_on = {pk for pk, _version in later}
-    changes = [change for change in changes if change.sentence.pk not in moved_on]
+    current = set(corpus.files.values_list("id", flat=True))
+    changes = [each for each in changes if each.sentence.pk not in moved_on and each.sentence.file_id in current]
     if not changes:
         raise Refusal(_("The edit changes none of the chosen trees."))
     return corrections.save(corpus=corpus, user=user, changes=changes, reason=fix["reason"], batch=batch)

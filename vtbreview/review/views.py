@@ -36,13 +36,17 @@ def _scan_form(corpus: Corpus | None = None) -> Context:
         "scan": last,
         "chosen": last.settings if last else vars(Settings()),
         "detectors": [(name, gettext(detector.title)) for name, detector in DETECTORS.items()],
-        "tagsets": [(name, tagset.load(name).title) for name in tagset.NAMES],
+        "tagsets": [(name, gettext(tagset.load(name).title)) for name in tagset.NAMES],
         "upload_bytes": settings.UPLOAD_BYTES,
     }
 
 
 def corpora(request: SignedInRequest) -> HttpResponse:
-    context = {"corpora": Corpus.objects.open_to(request.user), **_scan_form()}
+    context = {
+        "corpora": Corpus.objects.open_to(request.user),
+        "deleted": Corpus.objects.open_to(request.user, deleted=True),
+        **_scan_form(),
+    }
     return render(request, "review/corpora.html", context)
 
 
@@ -56,6 +60,7 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
     return {
         **corpus.files.aggregate(files=Count("id"), sentences=Sum("sentence_count", default=0)),
         "progress": progress(corpus),
+        "clashes": corpus.clashes.count(),
         "pending": corpus.changes.filter(pending=True).count(),
         "page": Paginator(unreadable, 20).get_page(request.GET.get("page")),
         "jobs": [job for job in latest[::-1] if job.state != JobState.DONE and not _blocked(job.after)],

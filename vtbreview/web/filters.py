@@ -8,7 +8,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext
 
 from detection.messages import Message
-from detection.treebank.tagset import Tagset
+from detection.treebank.tagset import MEANINGS, Tagset
 
 register = template.Library()
 register.filter("number", intcomma)
@@ -28,6 +28,7 @@ def to_json(value: Any) -> str:
 @register.filter
 def glossary(tagset: Tagset) -> dict[str, Any]:
     """A tag set for the browser, with its meanings in the reader's language."""
-    kinds = ("phrases", "words", "functions", "word_suffixes", "phrase_suffixes")
-    meanings = {kind: {name: text and gettext(text) for name, text in getattr(tagset, kind).items()} for kind in kinds}
+    meanings = {
+        kind: {name: text and gettext(text) for name, text in getattr(tagset, kind).items()} for kind in MEANINGS
+    }
     return meanings | {"head_mark": tagset.head_mark, "empty_tag": tagset.empty_tag, "empties": tagset.empties}

@@ -130,6 +130,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Clash',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('new', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.sentence')),
+                ('old', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpora.sentence')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Upload',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

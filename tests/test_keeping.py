@@ -1,0 +1,87 @@
+"""Newer versions of files, and deleting a corpus."""
+
+from tests.helpers import run_jobs
+from tests.samples import ODD, PLAIN, SOUND, TOO_LOW, framed
+from vtbreview.corpora.models import Corpus, Original, Sentence
+from vtbreview.review.models import Verdict
+
+MENDED = TOO_LOW.replace("PPLOC", "PP-LOC")
+
+
+def worked_on(lead):
+    low, odd = lead.occurrences(rule="AP^NP")[0], lead.occurrences(rule="PPLOC^VP")[0]
+    lead.judge(low, "error")
+    lead.correct(odd, "PPLOC", "PP-LOC")
+    return low, odd
+
+
+def upload(lead, text):
+    imported, scanned = lead.upload({"a.prd": text}, detector="published")
+    assert scanned["state"] == "done"
+    return imported["outcome"]
+
+
+def test_the_same_file_twice_doubles_nothing(lead, corpus):
+    before = lead.occurrences(), lead.get("sentences/")
+    assert "Files already here: 1" in upload(lead, TOO_LOW)
+    assert (lead.occurrences(), lead.get("sentences/")) == before
+
+
+def test_a_newer_file_keeps_the_work_on_unchanged_sentences(lead, corpus):
+    low, odd = worked_on(lead)
+    added = framed([PLAIN.format("khách")])
+    assert "New sentences: 1." in upload(lead, (added + TOO_LOW).replace("\n", "\r\n"))
+    assert (lead.state(low), lead.state(odd)) == ("error", "corrected")
+    assert lead.export() == {"a.prd": (added + MENDED).replace("\n", "\r\n").encode()}
+    assert lead.get("search/", query="PPLOC")["count"] == 0
+
+
+def test_a_correction_takes_the_newer_files_line_ends(lead):
+    text = framed([SOUND.format("ta").replace("PP-LOC", "PPLOC")])
+    lead.new_corpus({"a.prd": text})
+    lead.correct(lead.occurrences(rule="PPLOC^")[0], "PPLOC", "PP")
+    upload(lead, text.replace("\n", "\r\n"))
+    assert b"\n" not in lead.export()["a.prd"].replace(b"\r\n", b"")
+
+
+def test_an_export_can_be_uploaded_again(lead, corpus):
+    _low, odd = worked_on(lead)
+    assert "Conflicts with corrections: 0." in upload(lead, lead.export()["a.prd"])
+    assert (lead.state(odd), lead.export()) == ("corrected", {"a.prd": MENDED.encode()})
+
+
+def test_a_conflict_is_shown_and_either_side_can_win(lead, corpus):
+    worked_on(lead)
+    theirs = framed([PLAIN.format("khách")]) + TOO_LOW.replace("PPLOC", "PP-DIR")
+    assert "Conflicts with corrections: 1." in upload(lead, theirs)
+    assert lead.export() == {"a.prd": theirs.encode()}
+    assert b"Use our correction" in lead.get(f"/corpora/{corpus.pk}/conflicts/")
+    (clash,) = lead.get("conflicts/")["results"]
+    assert clash["new"]["text"] == ODD.format("cô").replace("PPLOC", "PP-DIR")
+    lead.post(f"sentences/{clash['new']['id']}/correct/", text=clash["old"]["text"], version=0)
+    assert lead.get("conflicts/")["count"] == 0
+    assert lead.export()["a.prd"].endswith(MENDED.encode())
+
+
+def test_a_wrong_file_of_the_same_name_is_put_right_by_the_right_one(lead, corpus):
+    low, odd = worked_on(lead)
+    upload(lead, framed([PLAIN.format("khách")]))
+    assert (lead.state(low), lead.get("sentences/")["count"]) == ("withdrawn", 1)
+    upload(lead, TOO_LOW)
+    assert (lead.state(low), lead.state(odd), lead.get("conflicts/")["count"]) == ("error", "corrected", 0)
+    assert lead.export() == {"a.prd": MENDED.encode()}
+
+
+def test_deleting_needs_the_name_and_can_be_undone_until_the_purge(lead, corpus, an):
+    worked_on(lead)
+    lead.post("trash/", status=400, name="Báo")
+    lead.post("trash/", name=corpus.name)
+    an.get("occurrences/", status=404)
+    an.post("restore/", status=404)
+    lead.post("restore/")
+    assert lead.export() == {"a.prd": MENDED.encode()}
+    lead.post("purge/", status=404, name=corpus.name)
+    lead.post("trash/", name=corpus.name)
+    lead.post("purge/", name=corpus.name)
+    run_jobs(hurry=True)
+    assert [model.objects.count() for model in (Corpus, Sentence, Original, Verdict)] == [0] * 4
