@@ -44,7 +44,7 @@ def restart_redis_empty(server):
 
 def restart_the_database(server):
     server.stop_postgres()
-    assert server.request("get", "/healthz").status_code == 503
+    assert not server.healthy("web")
     server.start_postgres()
 
 

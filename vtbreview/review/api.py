@@ -99,7 +99,8 @@ class OccurrenceViewSet(InCorpus):
     @extend_schema(parameters=[forms.OccurrenceFilter])
     def list(self, request: Request, corpus_id: int) -> Response:
         found = queue.filtered(self.corpus, **checked(forms.OccurrenceFilter, request.query_params))
-        page = self.paginate_queryset(found.select_related("flag", "sentence__file"))
+        ids = self.paginate_queryset(found.values_list("id", flat=True))  # sorting whole rows takes far longer
+        page = Occurrence.objects.filter(pk__in=ids or []).select_related("flag", "sentence__file").order_by("rank", "id")
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(responses=forms.ItemSerializer)

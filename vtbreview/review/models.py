@@ -109,7 +109,10 @@ class Occurrence(models.Model):
     traits = models.BinaryField(null=True)  # what the queue learns from
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "state", "rank"], name="queue_order")]
+        indexes = [
+            models.Index(fields=["corpus", "state", "rank"], name="queue_order"),
+            models.Index(fields=["corpus", "state"], condition=models.Q(double=True), name="doubly_reviewed"),
+        ]
 
     @property
     def key(self) -> NodeKey:

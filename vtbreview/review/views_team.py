@@ -1,7 +1,6 @@
 """The pages of working together: the team, adjudication, and questions for the guidelines."""
 
 from django.core.paginator import Paginator
-from django.db.models import Q
 
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora import members
@@ -29,7 +28,7 @@ def team(request: SignedInRequest, corpus: Corpus) -> Context:
 @corpus_page("review/adjudication.html", Role.LEAD)
 def adjudication(request: SignedInRequest, corpus: Corpus) -> Context:
     contested = corpus.occurrences.filter(state__in=CONTESTED)
-    halfway = corpus.occurrences.filter(Q(state=State.OPEN), first_reviewer__isnull=False)
+    halfway = corpus.occurrences.filter(state=State.OPEN, double=True, first_reviewer__isnull=False)
     listed = (halfway if "halfway" in request.GET else contested).order_by("flag", "id").values_list("id", flat=True)
     page = Paginator(listed, 1).get_page(request.GET.get("page"))
     last = corpus.verdicts.filter(author=request.user, final=True).last()

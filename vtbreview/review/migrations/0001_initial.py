@@ -147,6 +147,10 @@ class Migration(migrations.Migration):
             index=models.Index(fields=['corpus', 'state', 'rank'], name='queue_order'),
         ),
         migrations.AddIndex(
+            model_name='occurrence',
+            index=models.Index(condition=models.Q(('double', True)), fields=['corpus', 'state'], name='doubly_reviewed'),
+        ),
+        migrations.AddIndex(
             model_name='verdict',
             index=models.Index(fields=['corpus', 'author', 'created'], name='verdicts_by_person'),
         ),
