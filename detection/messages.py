@@ -11,8 +11,7 @@ def _(template: str) -> str:
     return template
 
 
-def _number(value: float, translate: Translate) -> str:
-    return f"{value:,}".replace(",", translate(_("1,000"))[1])
+UNDER, ONCE, TIMES, THOUSAND = _(" under {parent}"), _("once"), _("{n} times"), _("1,000")
 
 
 class Message(NamedTuple):
@@ -24,16 +23,14 @@ class Message(NamedTuple):
         """Return each value as text. A count named `...times` reads "3 times", and `under` " under NP"."""
         words = {}
         for name, value in self.values.items():
-            if name == "under" and value:
-                words[name] = translate(_(" under {parent}")).format(parent=value)
-            elif isinstance(value, str):
-                words[name] = value
-            elif isinstance(value, list | tuple):
+            if isinstance(value, str):
+                words[name] = translate(UNDER).replace("{parent}", value) if name == "under" and value else value
+            elif isinstance(value, (list, tuple)):
                 words[name] = Message(*value).text(translate)
-            elif not name.endswith("times"):
-                words[name] = _number(value, translate)
             else:
-                words[name] = translate(_("once") if value == 1 else _("{n} times")).format(n=_number(value, translate))
+                words[name] = str(value) if value < 1000 else f"{value:,}".replace(",", translate(THOUSAND)[1])
+                if name.endswith("times"):
+                    words[name] = translate(ONCE) if value == 1 else translate(TIMES).replace("{n}", words[name])
         return words
 
     def text(self, translate: Translate = _) -> str:

@@ -28,6 +28,7 @@ def test_invite_disagree_adjudicate_and_read_the_dashboard(site, lead, corpus):
 
     boss.click("nav >> text=Adjudication")
     expect(boss.locator("h3")).to_have_text(["As it is saved", "an True error", "bình False alarm"])
+    boss.wait_for_load_state()
     boss.keyboard.press("1")
     expect(boss.locator("main")).to_contain_text("Nothing to decide")
 

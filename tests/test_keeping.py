@@ -85,3 +85,21 @@ def test_deleting_needs_the_name_and_can_be_undone_until_the_purge(lead, corpus,
     lead.post("purge/", name=corpus.name)
     run_jobs(hurry=True)
     assert [model.objects.count() for model in (Corpus, Sentence, Original, Verdict)] == [0] * 4
+
+
+def test_an_undone_correction_does_not_overwrite_a_newer_file(lead, corpus):
+    change = lead.correct(lead.occurrences(rule="PPLOC^VP")[0], "PPLOC", "PP-LOC")
+    lead.post(f"changes/{change['id']}/undo/")
+    upload(lead, MENDED)
+    assert lead.export() == {"a.prd": MENDED.encode()}
+
+
+def test_a_sample_and_the_counts_follow_a_file_that_goes_and_comes_back(lead, corpus):
+    worked_on(lead)
+    lead.post("samples/", size=20)
+    before = lead.get("report/")["progress"]
+    upload(lead, framed([PLAIN.format("khách")]))
+    assert lead.get("report/")["progress"]["corrected"] == 0
+    upload(lead, TOO_LOW)
+    assert len(lead.occurrences(sample="sample 1", state="open")) == 20
+    assert lead.get("report/")["progress"]["judged"] == before["judged"]

@@ -39,10 +39,12 @@ def test_a_removed_member_is_shut_out_and_their_work_stays(lead, corpus, an):
     assert (lead.state(flag), lead.get("verdicts/")["results"][0]["author"]) == ("error", "an")
 
 
-def test_a_removed_lead_cannot_return_by_their_own_invitation(lead, corpus):
+def test_a_removed_lead_cannot_return_by_their_own_links(lead, corpus):
     other = Person("other", corpus, "lead")
     link = other.post("invitations/", role="lead")["link"]
+    password_link = other.post(f"members/{member_id(lead, 'lead')}/reset/")["link"]
     lead.call("delete", f"members/{member_id(lead, 'other')}/")
+    assert "no longer works" in Client().get(password_link).text
     assert other.client.post(link).status_code == 410
 
 

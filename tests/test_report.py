@@ -26,7 +26,7 @@ def test_an_unjudged_flag_is_no_false_alarm(lead, corpus):
     row = next(row for row in lead.get("report/")["published"] if row["name"] == "ec1_markov")
     assert row["detected"] > 2
     assert row["precision"] == pytest.approx(100 * row["corrected"] / row["detected"])
-    assert (row["share"], row["high"]) == (100, 100)
+    assert (row["decided"], row["share"], row["high"]) == (1, 100, 100)
     assert row["low"] == pytest.approx(100 * row["decided"] / (row["decided"] + 1.96**2), abs=0.01)
 
 
@@ -91,3 +91,12 @@ def test_no_page_asks_more_queries_of_a_larger_corpus(lead, corpus, an):
         return counts
 
     assert work(2) == work(9)
+
+
+def test_an_undone_correction_leaves_no_true_errors_behind(lead, corpus):
+    before = lead.get("report/")["progress"]
+    change = lead.correct(lead.occurrences(rule="PPLOC^VP")[0], "PPLOC", "ZP")
+    lead.scan()
+    lead.post(f"changes/{change['id']}/undo/")
+    lead.scan()
+    assert lead.get("report/")["progress"] == before

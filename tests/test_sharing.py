@@ -34,8 +34,9 @@ def test_the_second_review_is_blind_and_agreement_settles(lead, an, binh, odd):
     an.judge(odd, "false_alarm", note="bí mật")
     assert odd["id"] not in [each["id"] for each in an.draw()]
     assert odd in binh.draw()
-    for path in ("verdicts/", "notes/", f"occurrences/{odd['id']}/", "report/"):
-        assert "'an'" not in str(binh.get(path)).replace("'name': 'an', 'judged': 0", "")
+    for path in ("verdicts/", "notes/", f"occurrences/{odd['id']}/"):
+        assert "'an'" not in str(binh.get(path))
+    assert [(each["judged"], each["false_alarm"]) for each in binh.get("report/")["people"]] == [(1, 0)]
     assert not [cell for cell in cells(binh.get("flags/spreadsheet/")) if str(cell).startswith("an:")]
     lead.scan()
     binh.judge(odd, "false_alarm")
@@ -88,3 +89,59 @@ def test_questions_are_gathered_with_their_threads_and_trees(lead, corpus, an):
     lead.post("notes/", occurrence=flag["id"], text="DIR")
     assert cells(an.get("notes/questions/"))[-2:] == ["an: LOC hay DIR?\nlead: DIR", ODD.format("cô")]
     assert "LOC hay DIR?" in an.get(f"/corpora/{corpus.pk}/questions/").decode()
+
+
+def test_saying_true_error_again_keeps_ones_proposal(lead, an, binh, odd):
+    an.correct(odd, "PPLOC", "PP-LOC")
+    an.judge(odd, "error", whole_rule=True)
+    binh.judge(odd, "error")
+    assert b"PPLOC" not in lead.export()["a.prd"]
+
+
+@pytest.mark.parametrize("undoes", [True, False])
+def test_an_agreement_that_ends_takes_its_tree_back(lead, an, binh, odd, undoes):
+    an.correct(odd, "PPLOC", "PP-LOC")
+    batch = binh.judge(odd, "error")
+    if undoes:
+        binh.post("verdicts/undo/", undone=batch)
+        assert lead.state(odd) == "open"
+    binh.judge(odd, "false_alarm")
+    assert lead.state(odd) == "disputed"
+    assert b"PPLOC" in lead.export()["a.prd"]
+
+
+def test_unsure_is_no_way_round_the_second_review(an, odd):
+    an.judge(odd, "unsure")
+    assert an.correct(odd, "PPLOC", "PP-LOC") is None
+
+
+def test_an_agreed_tree_stays_agreed_after_other_edits(lead, an, binh, odd):
+    an.correct(odd, "NP-SUB", "NP-TPC")
+    binh.judge(odd, "error")
+    sentence = lead.get(f"sentences/{odd['sentence']}/")
+    lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("N-H cô", "P-H cô"), version=1)
+    assert lead.state(odd) == "error"
+
+
+def test_neither_a_note_nor_a_valid_rule_gives_the_first_opinion_away(an, binh, odd):
+    an.post("notes/", occurrence=odd["id"], text="sai")
+    assert binh.get("notes/")["count"] == 0
+    an.judge(odd, "false_alarm", whole_rule=True)
+    assert not any(flag["valid"] for flag in binh.get("flags/")["results"])
+    binh.judge(odd, "false_alarm")
+    assert any(flag["valid"] for flag in binh.get("flags/")["results"])
+
+
+def test_a_verdict_on_a_whole_rule_leaves_others_assignments_alone(lead, an, binh):
+    lead.upload({"b.prd": framed([ODD.format("ta")])}, detector="ec", max_score=2)
+    lead.post("assignments/", member=lead.get("members/")["results"][2]["id"], scope="file", value="b.prd")
+    an.judge(lead.occurrences(rule="PPLOC^VP", file="a.prd")[0], "error", whole_rule=True)
+    assert [each["file"] for each in lead.occurrences(rule="PPLOC^VP", state="open")] == ["b.prd"]
+
+
+def test_rejecting_a_change_never_exports_it(lead, an):
+    lead.call("patch", "", {"needs_approval": True})
+    flag = lead.occurrences(rule="PPLOC^VP")[0]
+    first, *_ = [an.correct(flag, old, new) for old, new in [("PPLOC", "XP"), ("XP", "YP"), ("YP", "XP")]]
+    lead.post(f"changes/{first['id']}/undo/")
+    assert b"PPLOC" in lead.export()["a.prd"]

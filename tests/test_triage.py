@@ -5,6 +5,7 @@ import openpyxl
 
 from tests.helpers import Person, run_jobs
 from tests.samples import ODD, TOO_LOW, framed
+from vtbreview.review import deciding
 
 
 def test_verdicts_outlive_rescans(lead, corpus):
@@ -80,3 +81,10 @@ def test_a_token_works_until_it_is_revoked(lead, corpus, client):
     Person("other").call("delete", f"/api/tokens/{token['id']}/", status=404)
     lead.call("delete", f"/api/tokens/{token['id']}/")
     assert client.get("/api/corpora/", headers=header).status_code == 401
+
+
+def test_a_verdict_that_waited_behind_a_scan_is_kept(lead, corpus):
+    low = corpus.occurrences.get(flag__rule="AP^NP → A PP")
+    lead.scan(markov=2)
+    deciding.decide(corpus=corpus, user=lead.user, occurrence=low, kind="error", batch=uuid.uuid4())
+    assert lead.state({"id": low.pk}) == "error"

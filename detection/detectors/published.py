@@ -25,6 +25,7 @@ SETS = {  # Markovized or not -> the paper's error sets -> the highest scores th
 
 SIMILAR = _("{rule} occurs {times}{under}, while the similar {usual} occurs {usual_times}.")
 ALONE = _("{rule} occurs {times}{under}, among {total} {mother} phrases, and no similar rule is commoner.")
+SCARCE = _("{mother} itself occurs only {total_times}{under}, whatever its daughters.")
 ELSEWHERE = _("{rule} occurs {times}{under}, but {usual_times} under {usual}.")
 BEGINS = _("{mother} begins with {right} only {times}{under}, out of {total}.")
 ENDS = _("{mother} ends with {left} only {times}{under}, out of {total}.")
@@ -165,6 +166,9 @@ def _describe(
         elif method != "bgs" and count[usual] > count[i]:
             template = SIMILAR
             values["usual"] = f"{mother} → {sides[usual]}"
+        elif total[mother_of[i]] <= WIDE["ec"]:
+            template, links = SCARCE, {"total_times": ("rule", f"{classes.mothers[mother_of[i]]} → …")}
+            values = {"mother": mother, "under": under, "total_times": total[mother_of[i]]}
         else:
             template, lineage = ALONE, classes.mothers[mother_of[i]]
             values |= {"mother": mother, "total": total[mother_of[i]]}

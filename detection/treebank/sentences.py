@@ -34,7 +34,7 @@ def find_sentences(text: str) -> list[Place]:
     for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
         if old[-1] in text and old[0] in text:
             text = text.replace(old, new)
-    if max(text.count("\n("), text.count("<s")) > limits.SENTENCES:
+    if text.count("\n") > limits.SENTENCES and max(text.count("\n("), text.count("<s")) > limits.SENTENCES:
         raise _too_many()
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
     view, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))

@@ -48,8 +48,8 @@ def warn_of_unreadable(corpus: Loaded) -> None:
 
 
 def write(chunks: Iterable[bytes]) -> None:
-    sys.stdout.buffer.writelines(chunks)
-    sys.stdout.buffer.flush()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # buffered even under PYTHONUNBUFFERED
+        output.writelines(chunks)
 
 
 @click.command()

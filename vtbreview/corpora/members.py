@@ -4,7 +4,8 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from detection.messages import Refusal, _
@@ -42,10 +43,12 @@ def set_role(*, member: Member, role: str | None) -> None:
     """Change a role or, with None, end the membership. The person's verdicts and corrections stay."""
     corpus = member.corpus
     corpus.lock()
-    if role != Role.LEAD:
-        if not corpus.members.filter(role=Role.LEAD).exclude(pk=member.pk).exists():
-            raise Refusal(_("A corpus needs a lead. Make somebody else its lead first."))
-        corpus.invitations.filter(inviter=member.user).delete()  # or they could let themselves back in
+    if role != Role.LEAD and not corpus.members.filter(role=Role.LEAD).exclude(pk=member.pk).exists():
+        raise Refusal(_("A corpus needs a lead. Make somebody else its lead first."))
+    if member.role == Role.LEAD != role:  # the links that they made would let them back in
+        corpus.invitations.filter(inviter=member.user).delete()
+        later = Coalesce(F("last_login") + timedelta(seconds=1), Now())  # a password link is tied to this time
+        User.objects.filter(memberships__corpus=corpus).update(last_login=later)
     if role:
         corpus.members.filter(pk=member.pk).update(role=role)
     else:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from detection.treebank import archives
 from detection.treebank.documents import Document, decode
 from detection.treebank.reader import read_forest
@@ -26,7 +28,10 @@ def plan(file: File, document: Document, earlier: list[File]) -> Replacement:
         forms = [
             (number, pk, text[a:b]) for number, pk, a, b in old.sentences.values_list("number", "id", "start", "end")
         ]
-        forms += Revision.objects.filter(sentence__file=old).values_list("sentence__number", "sentence", "after")
+        undone = Revision.objects.filter(change__undoes=OuterRef("change"), sentence=OuterRef("sentence"))
+        forms += Revision.objects.filter(~Exists(undone), sentence__file=old).values_list(
+            "sentence__number", "sentence", "after"
+        )
         for _number, pk, form in sorted(forms):
             stored[_shape(form)].append(pk)
     candidates, kept = {shape: iter(ids) for shape, ids in stored.items()}, dict[int, int]()

@@ -93,7 +93,7 @@ def undo(*, corpus: Corpus, user: User, change: ChangeSet, batch: UUID, partly: 
         raise Conflict(template, n=len(left) - len(free), total=len(left), place=f"{blocked.file.name}:{blocked.line}")
     changes = [Change(revision.sentence, revision.before) for revision in free]
     undoing = record(corpus=corpus, user=user, changes=changes, reason="", batch=batch, undoes=change)
-    if change.pending:  # together the two change nothing, so neither needs approval
-        settled = len(free) == len(left)
+    if change.pending:  # together the two change nothing, so neither needs approval unless others lie between
+        settled = len(free) == len(left) and all(r.version == r.sentence.version for r in free)
         corpus.changes.filter(Q(pk=change.pk) | Q(undoes=change)).update(pending=not settled)
     return undoing

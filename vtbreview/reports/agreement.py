@@ -8,14 +8,16 @@ from nltk.metrics.agreement import AnnotationTask
 
 from vtbreview.corpora.models import Corpus
 from vtbreview.review.models import Kind, State
+from vtbreview.review.verdicts import BLIND
 
 Standing = dict[tuple[int, str], str]  # an occurrence and a person's name -> their kind of verdict
 
 
 def standing(corpus: Corpus) -> Standing:
-    """Adjudications are left out, and so are first verdicts that the second reviewer must not see."""
-    said = corpus.verdicts.filter(final=False).exclude(occurrence__state=State.OPEN).order_by("id")
-    latest = {(pk, name): kind for pk, name, kind in said.values_list("occurrence", "author__username", "kind")}
+    """Adjudications are left out. A first verdict that the second reviewer must not see has no kind."""
+    said = corpus.verdicts.filter(final=False).exclude(occurrence__state=State.WITHDRAWN).annotate(blind=BLIND)
+    rows = said.order_by("id").values_list("occurrence", "author__username", "kind", "blind")
+    latest = {(pk, name): "" if blind and kind != Kind.CLEARED else kind for pk, name, kind, blind in rows}
     return {key: kind for key, kind in latest.items() if kind != Kind.CLEARED}
 
 

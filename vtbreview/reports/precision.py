@@ -12,6 +12,7 @@ from vtbreview.review import queue, sampling
 from vtbreview.review.models import FLAGGED, SAMPLE, TRUE_ERRORS, State
 
 Row = dict[str, Any]
+REVIEWED = Q(first_reviewer__isnull=False)  # not merely changed along with a neighbour
 STEP = 100  # flags for each point of the curve
 
 
@@ -23,15 +24,15 @@ def proportion(hits: int, trials: int) -> Row:
     return {"share": 100 * hits / trials, "low": 100 * float(low), "high": 100 * float(high)}
 
 
-def _measures(groups: Iterable[tuple[str, bool, int]]) -> Row:
-    """Add up counts of occurrences, each with their state and whether a correction changed them."""
+def _measures(groups: Iterable[tuple[str, bool, bool, int]]) -> Row:
+    """Add up counts of occurrences, each with their state, whether they were changed, and whether reviewed."""
     total = Counter[str]()
-    for state, changed, count in groups:
+    for state, changed, reviewed, count in groups:
         facts = {
             "detected": True,
             "corrected": changed,
-            "decided": state in queue.STATES["decided"],
-            "errors": state in TRUE_ERRORS,
+            "decided": reviewed and state in queue.STATES["decided"],
+            "errors": reviewed and state in TRUE_ERRORS,
         }
         total.update({name: count * fact for name, fact in facts.items()})
     counts = {name: total[name] for name in ("detected", "corrected", "decided", "errors")}
@@ -42,9 +43,12 @@ def _measures(groups: Iterable[tuple[str, bool, int]]) -> Row:
 def published(corpus: Corpus) -> list[Row]:
     detected = corpus.occurrences.filter(state__in=queue.STATES["detected"], ec__isnull=False)
     sizes = {f"in_{name}": Count("id", filter=members) for name, members in queue.PUBLISHED.items()}
-    groups: list[Any] = list(detected.values("state", "corrected").annotate(**sizes))
+    groups: list[Any] = list(detected.values("state", "corrected", reviewed=REVIEWED).annotate(**sizes))
     return [
-        {"name": name, **_measures((each["state"], each["corrected"], each[f"in_{name}"]) for each in groups)}
+        {
+            "name": name,
+            **_measures((each["state"], each["corrected"], each["reviewed"], each[f"in_{name}"]) for each in groups),
+        }
         for name in queue.PUBLISHED
     ]
 
@@ -52,7 +56,10 @@ def published(corpus: Corpus) -> list[Row]:
 def _grouped(corpus: Corpus, field: str, condition: Q) -> dict[str, Row]:
     groups = defaultdict(list)
     for name, *counted in (
-        corpus.occurrences.filter(condition).values_list(field, "state", "corrected").annotate(Count("id"))
+        corpus.occurrences.filter(condition)
+        .annotate(reviewed=REVIEWED)
+        .values_list(field, "state", "corrected", "reviewed")
+        .annotate(Count("id"))
     ):
         groups[name].append(tuple(counted))
     return {name: {"name": name, **_measures(counted)} for name, counted in sorted(groups.items())}
@@ -65,7 +72,7 @@ def detectors(corpus: Corpus) -> list[Row]:
 
 def curve(corpus: Corpus) -> list[Row]:
     """Return true errors per hundred verdicts, in the order in which the flags were decided."""
-    decided = queue.filtered(corpus, "decided").filter(source="", first_reviewer__isnull=False).order_by("judged", "id")
+    decided = queue.filtered(corpus, "decided").filter(REVIEWED, source="").order_by("judged", "id")
     errors = [state != State.FALSE_ALARM for state in decided.values_list("state", flat=True)]
     step = STEP * max(1, len(errors) // (60 * STEP))
     runs = [(start, errors[start : start + step]) for start in range(0, len(errors), step)]

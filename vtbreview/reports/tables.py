@@ -43,8 +43,8 @@ def _precision(title: str, rows: Iterable[tuple[str, Row, dict[str, str]]]) -> T
             _items(row["detected"], **filters),
             _items(row["corrected"], **filters, changed="true"),
             *_rounded(row, "precision"),
-            _items(row["decided"], **filters | {"state": "decided"}),
-            _items(row["errors"], **filters | {"state": "true_error"}),
+            _items(row["decided"], **filters | {"state": "decided"}, reviewed="true"),
+            _items(row["errors"], **filters | {"state": "true_error"}, reviewed="true"),
             *_rounded(row, "share", "low", "high"),
         ]
         for name, row, filters in rows
@@ -123,7 +123,7 @@ def tables(report: Report) -> dict[str, Table]:
             [
                 [
                     Cell(r["name"]),
-                    _items(r["judged"], state="judged", author=r["name"]),
+                    _items(r["judged"], state="flagged", author=r["name"]),
                     *(Cell(r[name]) for name in (*kinds, "sentences")),
                     *_rounded(r, "hours"),
                 ]

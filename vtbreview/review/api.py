@@ -100,7 +100,9 @@ class OccurrenceViewSet(InCorpus):
     def list(self, request: Request, corpus_id: int) -> Response:
         found = queue.filtered(self.corpus, **checked(forms.OccurrenceFilter, request.query_params))
         ids = self.paginate_queryset(found.values_list("id", flat=True))  # sorting whole rows takes far longer
-        page = Occurrence.objects.filter(pk__in=ids or []).select_related("flag", "sentence__file").order_by("rank", "id")
+        page = (
+            Occurrence.objects.filter(pk__in=ids or []).select_related("flag", "sentence__file").order_by("rank", "id")
+        )
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(responses=forms.ItemSerializer)
@@ -149,7 +151,7 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
     def undo(self, request: Request, **kwargs: Any) -> Response:
         """Put back what you had said before."""
         data = checked(forms.UndoForm, request.data)
-        verdicts.undo(corpus=self.corpus, user=self.user, **data)
+        deciding.undo(corpus=self.corpus, user=self.user, **data)
         return self._receipt(data["batch"])
 
     @extend_schema(request=forms.AdjudicationForm, responses={201: forms.Receipt})

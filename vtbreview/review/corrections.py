@@ -1,10 +1,9 @@
 """Save and undo corrections, and keep the flags of their sentences in step."""
 
 from collections import Counter, defaultdict
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -22,7 +21,7 @@ from vtbreview.accounts.models import User
 from vtbreview.corpora import revisions
 from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Sentence
 from vtbreview.review import learning, verdicts
-from vtbreview.review.models import SAMPLE, Kind, Occurrence, RuleCounts, State, Verdict
+from vtbreview.review.models import CONTESTED, SAMPLE, Kind, Occurrence, RuleCounts, State, Verdict
 from vtbreview.web.errors import Conflict
 
 
@@ -90,40 +89,34 @@ def correct(
         }
         if _is_blind(corpus, occurrence):
             verdicts.judge(**verdict, proposal=change.text, proposal_version=version)
-            return apply_if_agreed(corpus, occurrence, author=user, reason=reason, batch=batch)
-        verdicts.judge(**verdict)
+            if not agreed_proposal(occurrence):
+                return None
+        else:
+            verdicts.judge(**verdict)
     return save(corpus=corpus, user=user, changes=[change], reason=reason, batch=batch)
 
 
 def _is_blind(corpus: Corpus, occurrence: Occurrence) -> bool:
-    occurrence.refresh_from_db()
-    double = occurrence.double if occurrence.first_reviewer_id else verdicts.in_share(corpus, occurrence.pk)
-    return double and occurrence.state in (State.OPEN, State.DISPUTED)
+    this = Occurrence.objects.filter(pk=occurrence.pk)
+    verdicts.draw_lots(corpus, this)
+    return this.filter(double=True, state__in=[State.OPEN, *CONTESTED]).exists()
 
 
-def apply_if_agreed(
-    corpus: Corpus, occurrence: Occurrence, *, author: User | None = None, **facts: Any
-) -> ChangeSet | None:
-    """Save the proposed tree once two people call it an error, and no two propose different trees."""
-    said = verdicts.standing([occurrence.pk])[occurrence.pk]
+def agreed_proposal(occurrence: Occurrence) -> Verdict | None:
+    """Return a proposal once two people call it an error, and no two propose different trees."""
+    said = [verdict for verdict in verdicts.standing([occurrence.pk])[occurrence.pk] if not verdict.final]
     proposed = [verdict for verdict in said if verdict.proposal]
-    agreed = len(said) > 1 and all(verdict.kind == Kind.ERROR and not verdict.final for verdict in said)
-    if not agreed or len({one_line(parse(verdict.proposal)) for verdict in proposed}) != 1:
-        return None
-    with suppress(Conflict):  # it stays disputed, for the lead to decide
-        return apply_proposal(corpus, proposed[-1], author=author or proposed[-1].author, **facts)
-    return None
+    agreed = len(said) > 1 and all(verdict.kind == Kind.ERROR for verdict in said)
+    return proposed[-1] if agreed and len({one_line(parse(each.proposal)) for each in proposed}) == 1 else None
 
 
-def apply_proposal(
-    corpus: Corpus, verdict: Verdict, *, author: User, reason: str = "", batch: UUID | None = None
-) -> ChangeSet:
+def apply_proposal(corpus: Corpus, verdict: Verdict, *, author: User, batch: UUID) -> ChangeSet:
     sentence = corpus.sentences.select_related("file").filter(occurrences=verdict.occurrence_id).first()
     started_from = Revision.objects.filter(sentence=sentence, version=verdict.proposal_version + 1).first()
     if not sentence or (started_from and started_from.before != sentence.text):
         raise Conflict(_("The sentence has changed since this tree was proposed. Correct it in the editor."))
     change = revisions.Change(sentence, verdict.proposal)
-    return save(corpus=corpus, user=author, changes=[change], reason=reason, batch=batch or uuid4())
+    return save(corpus=corpus, user=author, changes=[change], reason="", batch=batch)
 
 
 def save(*, corpus: Corpus, user: User, changes: list[revisions.Change], reason: str, batch: UUID) -> ChangeSet:
@@ -136,10 +129,14 @@ def undo(*, corpus: Corpus, user: User, change: ChangeSet, batch: UUID, partly: 
     if saved := corpus.changes.filter(batch=batch).first():
         return saved
     change.refresh_from_db()
-    undoing = revisions.undo(corpus=corpus, user=user, change=change, batch=batch, partly=partly)
+    undoing = take_back(corpus=corpus, user=user, change=change, batch=batch, partly=partly)
     if Verdict.objects.filter(batch=change.batch, corpus=corpus, author=user).exists():
         verdicts.undo(corpus=corpus, user=user, undone=change.batch, batch=batch)
-    return _follow(undoing)
+    return undoing
+
+
+def take_back(*, corpus: Corpus, user: User, change: ChangeSet, batch: UUID, partly: bool = False) -> ChangeSet:
+    return _follow(revisions.undo(corpus=corpus, user=user, change=change, batch=batch, partly=partly))
 
 
 def _follow(change: ChangeSet) -> ChangeSet:
@@ -164,6 +161,10 @@ def _follow(change: ChangeSet) -> ChangeSet:
             if each.source.startswith(SAMPLE):  # it stands for the whole tree
                 key = each.key if revised[pk, version + 1].before == latest[pk].after else None
             rows.append((not key, latest[pk].version if key else version, *(key or each.key), each.pk))
+    if change.undoes and not change.undoes.undoes:  # nodes that an undone correction made were no errors of the corpus
+        unjudged = occurrences.filter(corrected=False, first_reviewer=None).exclude(source__startswith=SAMPLE)
+        live = set(unjudged.values_list("id", flat=True))
+        bulk.update(Occurrence, ("listed",), [(False, pk) for gone, *_key, pk in rows if gone and pk in live])
     bulk.update(Occurrence, ("corrected", "version", "start", "end", "label", "place"), rows)
     verdicts.settle(occurrences)
     learning.start(corpus=change.corpus, user=change.author)

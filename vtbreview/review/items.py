@@ -34,8 +34,8 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
     said = verdicts.standing(ids)
     threads: dict[int, list[Note]] = defaultdict(list)
-    blind = Q(occurrence__state=State.OPEN, occurrence__double=True) & ~Q(author=user)  # here leads review blind too
-    for note in Note.objects.filter(~blind, occurrence__in=ids).select_related("author"):
+    notes = Note.objects.filter(Q(author=user) | ~verdicts.BLIND, occurrence__in=ids)  # here leads review blind too
+    for note in notes.select_related("author"):
         threads[note.occurrence_id].append(note)
     sisters: dict[int, list[int]] = defaultdict(list)
     flags = {each.flag_id for each in occurrences}

@@ -55,8 +55,11 @@ LEASE = timedelta(minutes=15)  # after a person's last draw, their flags go back
 def condition(name: str, value: Any) -> Q:
     if name == "published":
         return PUBLISHED[value]
+    if name == "reviewed":
+        return Q(first_reviewer__isnull=not value)
     if name == "author":
-        return Q(pk__in=Verdict.objects.filter(author__username=value).values("occurrence"), state__in=JUDGED)
+        theirs = Verdict.objects.filter(author__username=value, final=False).values("occurrence")
+        return Q(pk__in=theirs, first_reviewer__isnull=False)
     return Q(**{LOOKUPS[name]: value.replace("->", "→") if name == "rule" else value})
 
 
@@ -72,12 +75,11 @@ def take(*, corpus: Corpus, user: User, count: int, shown: Sequence[int], **filt
         return list(found[:count])  # only looking
     with transaction.atomic():
         corpus.lock()
-        now, (mine, theirs) = timezone.now(), _assigned(corpus, user)
+        now, mine = timezone.now(), _assigned(assignments(corpus).filter(member__user=user))
         free = found.exclude(first_reviewer=user).filter(sentence__file__state=FileState.CURRENT)
         free = free.filter(Q(flag__holder=None) | Q(flag__holder=user) | Q(flag__held_until__lt=now))
         ids = list(free.filter(mine)[:count]) if mine else []
-        rest = free.filter(~theirs | Q(first_reviewer__isnull=False)) if theirs else free  # anybody may review second
-        ids += rest.exclude(pk__in=ids)[: count - len(ids)]
+        ids += free.filter(not_for_others(corpus, user)).exclude(pk__in=ids)[: count - len(ids)]
 
         on_screen = Occurrence.objects.filter(pk__in=[*shown, *ids]).exclude(first_reviewer=user)
         flags = [
@@ -96,12 +98,16 @@ def assignments(corpus: Corpus) -> QuerySet[Assignment]:
     return Assignment.objects.filter(member__corpus=corpus).select_related("member__user")
 
 
-def _assigned(corpus: Corpus, user: User) -> tuple[Q, Q]:
-    """Return what is assigned to this person, and what to others."""
-    parts = {True: Q(), False: Q()}
-    for each in assignments(corpus).exclude(member__role=Role.VIEWER):
-        parts[each.member.user_id == user.pk] |= condition(each.scope, each.value)
-    return parts[True], parts[False]
+def _assigned(some: QuerySet[Assignment]) -> Q:
+    return reduce(or_, (condition(each.scope, each.value) for each in some.exclude(member__role=Role.VIEWER)), Q())
+
+
+def not_for_others(corpus: Corpus, user: User) -> Q:
+    """An assignment covers the first review. Anybody may give the second."""
+    theirs = _assigned(assignments(corpus).exclude(member__user=user))
+    return theirs and ~theirs | _assigned(assignments(corpus).filter(member__user=user)) | Q(
+        first_reviewer__isnull=False
+    )
 
 
 def recent(corpus: Corpus, user: User) -> list[int]:

@@ -156,6 +156,10 @@ def _publish(corpus: Corpus, taken: snapshot.Snapshot, found: Found) -> None:
     bulk.update(Occurrence, ("state", "listed"), dropped)
     rows = ((corpus.pk, flags[rule][0], waiting(rule, details), *key, *details) for key, (rule, details) in new.items())
     bulk.insert(Occurrence, ("corpus", "flag", "state", *IDENTITY, *DETAILS), rows)
-    half_judged = Q(first_reviewer__isnull=False, state__in=UNJUDGED)
+
+    # What the lines above cannot know: verdicts that still wait, and sentences whose file has gone or come back.
+    withdrawn = Q(state=State.WITHDRAWN)
     replaced = Q(sentence__file__in=File.objects.filter(corpus=corpus, state=FileState.REPLACED))
-    verdicts.settle(corpus.occurrences.filter(half_judged | (replaced & ~Q(state=State.WITHDRAWN))))
+    returned = withdrawn & (Q(corrected=True) | Q(source__startswith=SAMPLE))
+    half_judged = Q(first_reviewer__isnull=False, state__in=UNJUDGED)
+    verdicts.settle(corpus.occurrences.filter(half_judged | returned | (replaced & ~withdrawn)))

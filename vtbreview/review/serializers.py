@@ -78,6 +78,7 @@ class OccurrenceFilter(serializers.Serializer):
     sample = serializers.CharField(required=False, max_length=30, help_text="A sample, such as `sample 1`.")
     published = serializers.ChoiceField(list(queue.PUBLISHED), required=False, help_text="One of the paper's sets.")
     changed = serializers.BooleanField(required=False, allow_null=True, help_text="A correction changed the node.")
+    reviewed = serializers.BooleanField(required=False, allow_null=True, help_text="It has a verdict of its own.")
     author = serializers.CharField(required=False, max_length=150, help_text="Somebody who judged it.")
 
 

@@ -13,9 +13,11 @@ from detection.arrays import mix
 from detection.messages import Refusal, _
 from vtbreview import bulk
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, FileState, Role
-from vtbreview.review import learning
-from vtbreview.review.models import JUDGED, Flag, Kind, Occurrence, State, Verdict
+from vtbreview.corpora.models import Corpus, FileState, Revision, Role
+from vtbreview.review import learning, queue
+from vtbreview.review.models import JUDGED, SAMPLE, Flag, Kind, Occurrence, State, Verdict
+
+BLIND = Q(occurrence__state=State.OPEN, occurrence__double=True)
 
 
 @transaction.atomic
@@ -29,27 +31,31 @@ def judge(
     corpus.lock()
     if Verdict.objects.filter(batch=batch, occurrence=occurrence).exists():
         return
+    occurrence.refresh_from_db(fields=["flag"])  # a scan may have held the lock, and moved it to another flag
     chosen = Q(pk=occurrence.pk)
     if whole_rule:
         mine = Verdict.objects.filter(occurrence__flag=occurrence.flag_id, author=user).values("occurrence")
-        chosen |= Q(state=State.OPEN) | Q(pk__in=mine, corrected=False)
-    targets = dict(Occurrence.objects.filter(chosen, flag=occurrence.flag_id).values_list("id", "first_reviewer"))
-    fresh = [(in_share(corpus, pk), pk) for pk, first_reviewer in targets.items() if not first_reviewer]
-    bulk.update(Occurrence, ("double",), fresh)
+        chosen |= (Q(state=State.OPEN) & queue.not_for_others(corpus, user)) | Q(pk__in=mine, corrected=False)
+    targets = Occurrence.objects.filter(chosen, flag=occurrence.flag_id)
+    draw_lots(corpus, targets)
     shared = {"corpus": corpus, "author": user, "kind": kind, "batch": batch, "whole_rule": whole_rule, **more}
-    _append([Verdict(occurrence_id=pk, **shared) for pk in targets])
+    verdicts = {pk: Verdict(occurrence_id=pk, **shared) for pk in targets.values_list("id", flat=True)}
+    if kind == Kind.ERROR and not more:  # saying "true error" again does not withdraw one's proposed tree
+        for pk, said in standing(targets, Q(author=user, final=False)).items():
+            for earlier in said:
+                verdicts[pk].proposal, verdicts[pk].proposal_version = earlier.proposal, earlier.proposal_version
+    _append(list(verdicts.values()))
 
 
-def in_share(corpus: Corpus, occurrence_id: int) -> bool:
-    """Tell whether an occurrence falls in the share that two people review, as if by lot."""
-    return int(mix(occurrence_id)[0]) % 100 < corpus.double_share
+def draw_lots(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
+    """Settle which of the occurrences that nobody has judged yet fall in the share that two people review."""
+    fresh = occurrences.filter(first_reviewer=None).values_list("id", flat=True)
+    bulk.update(Occurrence, ("double",), [(int(mix(pk)[0]) % 100 < corpus.double_share, pk) for pk in fresh])
 
 
 def unblinded(corpus: Corpus, user: User) -> Q:
     """The verdicts and notes that a person may read: not others' on what still waits for a second review."""
-    return (
-        Q() if corpus.allows(Role.LEAD) else Q(author=user) | ~Q(occurrence__state=State.OPEN, occurrence__double=True)
-    )
+    return Q() if corpus.allows(Role.LEAD) else Q(author=user) | ~BLIND
 
 
 @transaction.atomic
@@ -78,18 +84,15 @@ def undo(*, corpus: Corpus, user: User, undone: UUID, batch: UUID) -> None:
 
 def _append(verdicts: list[Verdict]) -> None:
     Verdict.objects.bulk_create(verdicts)
-    affected = Q(pk__in=Verdict.objects.filter(batch=verdicts[0].batch).values("occurrence"))
+    settle(Occurrence.objects.filter(verdicts__batch=verdicts[0].batch))
     flag = Flag.objects.get(occurrences=verdicts[0].occurrence_id)
-    if flag.valid or any(verdict.whole_rule for verdict in verdicts):
+    if flag.valid or Verdict.objects.filter(occurrence__flag=flag, whole_rule=True).exists():
         # A rule is valid while a verdict on all of it stands, and none of its occurrences is called an error.
-        said = [v for each in standing(flag.occurrences.all()).values() for v in each]
-        valid = any(v.whole_rule and v.kind == Kind.FALSE_ALARM for v in said) and all(
-            v.kind != Kind.ERROR for v in said
-        )
-        if valid != flag.valid:
+        said = [v for each in standing(flag.occurrences.all(), ~BLIND).values() for v in each]
+        cleared = any(v.whole_rule and v.kind == Kind.FALSE_ALARM for v in said)
+        if (valid := cleared and all(v.kind != Kind.ERROR for v in said)) != flag.valid:
             Flag.objects.filter(pk=flag.pk).update(valid=valid)
-            affected |= Q(flag=flag)
-    settle(Occurrence.objects.filter(affected))
+            settle(flag.occurrences.all())
     author = verdicts[0].author
     if (
         flag.holder_id == author.pk
@@ -128,15 +131,22 @@ def settle(occurrences: QuerySet[Occurrence]) -> None:
 def _state(occurrence: Occurrence, verdicts: list[Verdict], *, valid: bool, gone: bool) -> State:
     finals = [verdict for verdict in verdicts if verdict.final]
     kinds = {verdict.kind for verdict in finals[-1:] or verdicts}
-    if (gone and not occurrence.corrected) or not (kinds or occurrence.listed):
+    if gone or not (kinds or occurrence.listed):
         return State.WITHDRAWN
     if occurrence.reserve and not kinds:
         return State.RESERVE
+    if occurrence.source.startswith(SAMPLE) and not kinds:
+        return State.OPEN  # or the sample would be decided by its errors alone
     if occurrence.corrected and kinds != {Kind.FALSE_ALARM}:
         return State.CORRECTED
     if not kinds:
         return State.QUIET if valid else State.OPEN
     if not finals and occurrence.double and len(verdicts) == 1 and kinds != {Kind.UNSURE}:
         return State.OPEN
-    unapplied = not finals and any(each.proposal and each.proposal != occurrence.sentence.text for each in verdicts)
+    unapplied = not finals and any(each.proposal and not is_applied(each) for each in verdicts)
     return State.DISPUTED if unapplied or len(kinds) > 1 else State(kinds.pop())
+
+
+def is_applied(verdict: Verdict) -> bool:
+    saved = Revision.objects.filter(sentence__occurrences=verdict.occurrence_id, after=verdict.proposal)
+    return saved.filter(version__gt=verdict.proposal_version, change__undoings=None).exists()
