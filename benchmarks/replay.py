@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from detection.ranking.learning import TRAITS, next_up
+from detection.ranking.learning import TRAITS, is_instructive, next_up
 from detection.scan import scan, suggested
 from detection.treebank.difference import Difference
 from detection.treebank.reader import read_forest
@@ -21,6 +21,7 @@ def main() -> None:
     findings = scan(forest, with_reserve=True)[1]
     suspects = np.frombuffer(b"".join(finding.traits or b"" for finding in findings), TRAITS)
     nodes, reserve = np.array([each.node for each in findings]), np.array([each.reserve for each in findings])
+    instructive = is_instructive(suspects)
     in_sentence = defaultdict(list)
     for i, sentence in enumerate(forest.sentence[nodes].tolist()):
         in_sentence[sentence].append(i)
@@ -43,9 +44,8 @@ def main() -> None:
             waiting[mates] = False
             if answer["error"]:  # as in the application, a correction also says which other suspects were right
                 survivors = Difference(read_forest([texts[sentence], answer["tree"]]), 0, 1).survivors()
-                lessons |= {
-                    mate: key not in survivors for mate, key in zip(mates, forest.keys(nodes[mates]), strict=True)
-                }
+                mates = [mate for mate in mates if instructive[mate]]
+                lessons |= {m: key not in survivors for m, key in zip(mates, forest.keys(nodes[mates]), strict=True)}
             lessons[i] = answer["error"]
 
 

@@ -1,5 +1,6 @@
 """The library's front door: from a corpus to its findings."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +22,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.detector not in DETECTORS:
             raise Refusal(_("There is no detector {name}."), name=self.detector)
-        if self.max_score is not None and self.detector not in METHODS:
+        if self.max_score is not None and (self.detector not in METHODS or math.isnan(self.max_score)):
             raise Refusal(_("A highest score applies to one detector only: ec, wds or bgs."))
 
 

@@ -80,7 +80,7 @@ class Deployment:
         return not subprocess.run(check, shell=True, env=variables, capture_output=True).returncode
 
     def use(self, *names):
-        self.variables |= {name: self.compose["web"]["environment"][name] for name in names}
+        self.variables = {name: str(self.compose["web"]["environment"][name]) for name in names} | self.variables
 
     def start_postgres(self):
         account = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root

@@ -25,7 +25,8 @@ WRITE = {  # the least role that may use any other method
     "annotator": "sentences-correct changes-undo fixes-list verdicts-list verdicts-undo notes-list",
     "lead": """corpus-detail uploads-list jobs-cancel jobs-retry changes-approve checks-list checks-detail scans-list
         verdicts-adjudicate assignments-list assignments-detail samples-list members-detail members-reset
-        invitations-list invitations-detail conflicts-detail corpus-trash corpus-restore corpus-purge""",
+        invitations-list invitations-detail conflicts-detail
+        files-detail changes-approve-all corpus-trash corpus-restore corpus-purge""",
 }
 
 

@@ -77,3 +77,8 @@ def test_a_backup_is_one_moment_while_people_work(server, tmp_path):
         changes == revisions == max(row["fields"]["version"] for row in rows if row["model"] == "corpora.sentence") > 0
     )
     assert unzip(server.request("get", "export/").content)["a.prd"] != TOO_LOW.encode()
+
+
+def test_an_empty_database_is_private_and_is_not_backed_up(tmp_path):
+    assert "nothing to back up" in command("backup", tmp_path / "backup", data=tmp_path).stderr
+    assert (tmp_path / "vtbreview.sqlite3").stat().st_mode & 0o077 == 0

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.helpers import Person
-from tests.samples import SOUND_TREES, UNDER_AP, framed
+from tests.samples import ODD, SOUND_TREES, UNDER_AP, framed
 from tests.test_corrections import correct
 
 
@@ -58,3 +58,13 @@ def test_a_draft_survives_a_reload_and_somebody_elses_save(site, lead, corpus):
     press(page, "Enter")
     expect(page.locator("#told")).to_contain_text("Saved")
     assert lead.get(f"sentences/{sentence['id']}/")["version"] == 2
+
+
+def test_a_bulk_fix_leaves_false_alarms_unticked(site, lead):
+    corpus = lead.new_corpus({"a.prd": framed([*SOUND_TREES, ODD.format("ta"), ODD.format("mình")])}, detector="form")
+    lead.judge(lead.occurrences()[0], "false_alarm")
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/search/?query=PPLOC&op=relabel&text=PP")
+    page.click("text=Apply to the ticked matches (1)")
+    page.wait_for_url("**/history/*/")
+    assert lead.export()["a.prd"].count(b"PPLOC") == 1

@@ -36,7 +36,7 @@ def test_invite_disagree_adjudicate_and_read_the_dashboard(site, lead, corpus):
     expect(boss.locator(".figures b")).to_have_text([str(total), "3", "2", "0", "2", "1"])
     observed, chance = 2 / 3, (2 / 3) * (1 / 3) + (1 / 3) * (2 / 3)
     kappa, alpha = (observed - chance) / (1 - chance), 1 - (1 / 3) / (2 * 3 * 3 / (6 * 5))
-    expect(boss.locator("tr:has-text('an & bình') td")).to_have_text(["3", "66.7", f"{kappa:.1f}"])
+    expect(boss.locator("tr:has-text('an & bình') td")).to_have_text(["3", "66.7", f"{kappa:.2f}"])
     expect(boss.locator("#alpha")).to_have_text(f"{alpha:.2f}")
     wilson = ["20.8", "93.9"]  # of 2 in 3
     expect(boss.locator("tr:has-text('The published method') td")).to_have_text(
@@ -51,3 +51,16 @@ def test_the_api_documentation_needs_no_internet(site, live_server):
     page.goto("/api/docs/")
     expect(page.locator(".opblock").first).to_be_visible()
     assert all(url.startswith((live_server.url, "data:")) for url in asked)
+
+
+def test_a_lead_edits_from_the_adjudication_page_and_returns(site, lead, corpus, an):
+    an.judge(lead.occurrences(rule="PPLOC^VP")[0], "unsure")
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/adjudication/")
+    page.keyboard.press("e")
+    page.wait_for_selector("#canvas .selected")
+    page.keyboard.press("u")
+    expect(page.locator("#difference")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Nothing to decide")
+    assert b"PPLOC" not in lead.export()["a.prd"]

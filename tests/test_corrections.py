@@ -102,3 +102,10 @@ def test_other_export_formats(lead, odd):
     assert [tree.leaves() for tree in penn] == [[w.replace(" ", "_") for w in each["words"]] for each in lines[:-1]]
     assert lines[-1]["problem"]
     assert b"\n+(S (NP-SUB (N-H c\xc3\xb4)) (VP (V-H \xc4\x91i) (PP-LOC" in lead.get("export/", format="patch")
+
+
+def test_a_change_of_the_spaces_inside_a_word_is_exported(lead):
+    lead.new_corpus({"a.prd": "(S (N học\xa0sinh))\n"})
+    sentence = lead.get("sentences/")["results"][0]
+    lead.post(f"sentences/{sentence['id']}/correct/", text="(S (N học sinh))", version=0, change_words=True)
+    assert lead.export() == {"a.prd": "(S (N học sinh))\n".encode()}

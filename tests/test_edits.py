@@ -1,4 +1,5 @@
 import subprocess
+from contextlib import suppress
 
 import pytest
 from hypothesis import assume, given, settings
@@ -11,6 +12,7 @@ from detection.treebank.documents import read_document
 from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS, apply, apply_at
 from detection.treebank.edits.repeat import generalise
+from detection.treebank.merging import merge
 from detection.treebank.search.index import Index
 from detection.treebank.trees import forest_of, one_line, parse, walk, words_of
 from detection.treebank.writer import write_like
@@ -115,3 +117,18 @@ def test_git_applies_the_patch(tmp_path, encoding, newline):
     (tmp_path / file.name).write_bytes(file.content)
     subprocess.run(["git", "apply"], input=b"".join(splicing.patch(file, changes)), cwd=tmp_path, check=True)
     assert (tmp_path / file.name).read_bytes() == text.encode(encoding)
+
+
+@given(trees(), st.data())
+def test_a_change_of_label_and_any_other_edit_merge_to_both_or_not_at_all(tree, data):
+    paths = [path for path, _node in walk(tree) if path]
+    relabel = Edit("relabel", data.draw(st.sampled_from(paths)), text="NEW")
+    other = Edit(
+        data.draw(st.sampled_from(["wrap", "unwrap", "raise", "lower_left"])),
+        data.draw(st.sampled_from(paths)),
+        text="NP",
+    )
+    with suppress(Refusal):
+        ours, theirs = apply(tree, relabel)[0], apply(tree, other)[0]
+        if merged := merge(one_line(tree), one_line(ours), one_line(theirs)):
+            assert parse(merged) == apply(ours, other)[0]

@@ -103,3 +103,18 @@ def test_a_sample_and_the_counts_follow_a_file_that_goes_and_comes_back(lead, co
     upload(lead, TOO_LOW)
     assert len(lead.occurrences(sample="sample 1", state="open")) == 20
     assert lead.get("report/")["progress"]["judged"] == before["judged"]
+
+
+def test_a_newer_file_may_come_without_its_folder(lead):
+    lead.new_corpus({"báo/a.prd": TOO_LOW, "sách/a.prd": framed([PLAIN.format("khách")])})
+    upload(lead, MENDED)
+    assert lead.export() == {"báo/a.prd": MENDED.encode(), "sách/a.prd": framed([PLAIN.format("khách")]).encode()}
+
+
+def test_a_removed_file_comes_back_with_its_work(lead, corpus):
+    low, _odd = worked_on(lead)
+    lead.call("delete", f"files/{corpus.files[0].pk}/")
+    run_jobs()
+    assert (lead.export(), lead.occurrences()) == ({}, [])
+    upload(lead, TOO_LOW)
+    assert (lead.state(low), lead.export()) == ("error", {"a.prd": MENDED.encode()})

@@ -93,3 +93,8 @@ def test_a_wrong_setting_is_named(tmp_path, name, value):
     done = command("backup", tmp_path / "backup", data=tmp_path, **{name: value})
     assert name in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_another_host_name_is_told_what_to_set(client, db):
+    response = client.get("/", headers={"Host": "other.example"})
+    assert (response.status_code, "VTBREVIEW_URL" in response.text) == (400, True)

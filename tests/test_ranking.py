@@ -108,3 +108,8 @@ def test_false_alarms_send_their_relatives_back_in_the_application(lead, monkeyp
     after = [each["id"] for each in lead.occurrences(state="open")]
     assert after.index(relatives[1]["id"]) > before.index(relatives[1]["id"])
     assert all(after.index(each["id"]) < before.index(each["id"]) for each in tags)
+
+
+def test_punctuation_under_a_phrase_label_is_offered_its_own_tag():
+    finding = scan(read(framed(["(S (M 1) (NP /) (M 3))"]) + DEMO), Settings("form"))[1]
+    assert next(each for each in finding if each.flag.rule.startswith("NP ⇒")).fixes[0].edit.text == "/"

@@ -69,9 +69,9 @@ def test_different_trees_go_to_the_lead_who_can_undo(lead, an, binh, odd):
 def test_a_proposal_never_overwrites_a_later_correction(lead, an, binh, odd):
     an.correct(odd, "PPLOC", "PP-LOC")
     sentence = lead.get(f"sentences/{odd['sentence']}/")
-    lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("NP-SUB", "NP-TPC"), version=0)
+    lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("PPLOC", "NP-TPC"), version=0)
     binh.judge(odd, "error")
-    assert lead.state(odd) == "disputed"
+    assert lead.get("changes/")["count"] == 1
     assert b"NP-TPC" in lead.export()["a.prd"]
 
 
@@ -145,3 +145,19 @@ def test_rejecting_a_change_never_exports_it(lead, an):
     first, *_ = [an.correct(flag, old, new) for old, new in [("PPLOC", "XP"), ("XP", "YP"), ("YP", "XP")]]
     lead.post(f"changes/{first['id']}/undo/")
     assert b"PPLOC" in lead.export()["a.prd"]
+
+
+def test_two_proposals_in_one_sentence_both_get_saved(lead, an, binh, odd):
+    other = next(each for each in lead.occurrences(rule="VP^S") if each["sentence"] == odd["sentence"])
+    an.correct(odd, "PPLOC", "PP-LOC")
+    an.correct(other, "(V-H đi)", "(VP (V-H đi))")
+    binh.judge(other, "error")
+    binh.judge(odd, "error")
+    assert "(VP (VP (V-H đi)) (PP-LOC (E-H tới)" in lead.export()["a.prd"].decode()
+    assert lead.occurrences(state="contested") == []
+
+
+def test_a_leads_correction_adjudicates(lead, an, odd):
+    an.judge(odd, "unsure")
+    assert lead.correct(odd, "PPLOC", "PP-LOC")
+    assert lead.get("verdicts/")["results"][-1]["final"]

@@ -28,6 +28,8 @@ def backup(path: Path) -> None:
     """The file appears under its name only when it is whole."""
     if path.exists():
         raise Refusal("{file} exists already. Choose another name.", file=str(path))
+    if not _in_use():
+        raise Refusal("There is nothing to back up. Check VTBREVIEW_DATA_DIR and DATABASE_URL.")
     with _draft(path.parent) as draft:
         call_command("migrate", database=COPY, verbosity=0)
         with _one_moment(), transaction.atomic(COPY):
@@ -39,7 +41,7 @@ def backup(path: Path) -> None:
 
 def restore(path: Path, *, overwrite: bool) -> None:
     """Replace all data in one transaction. A backup of an earlier version is migrated on a copy."""
-    if not overwrite and (Corpus.objects.exists() or User.objects.exclude(password__startswith="!").exists()):
+    if not overwrite and _in_use():
         raise Refusal("There are corpora or people here already. Back them up, then use --overwrite to replace them.")
     with _draft(None) as draft:
         shutil.copyfile(path, draft)
@@ -52,6 +54,15 @@ def restore(path: Path, *, overwrite: bool) -> None:
             _copy(COPY, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
                 cursor.execute(statement)
+
+
+def contents() -> str:
+    return f"People: {User.objects.count():,}. Corpora: {Corpus.objects.count():,}."
+
+
+def _in_use() -> bool:
+    """The first lead exists from the start, without a password."""
+    return Corpus.objects.exists() or User.objects.exclude(password__startswith="!").exists()
 
 
 def _check(path: Path) -> None:

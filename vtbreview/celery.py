@@ -6,7 +6,6 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vtbreview.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `serve` runs Django's checks; they would load every page's code
-os.environ.setdefault("OMP_NUM_THREADS", "1")  # a job keeps to one core, and leaves the rest to pages and other jobs
 app = Celery("vtbreview")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()

@@ -21,6 +21,7 @@ DEFAULTS = {
 FORMS = {  # a pattern, and an example for the error message
     "VTBREVIEW_URL": (r"https?://[^/\s]+/?", "https://treebank.example"),
     "VTBREVIEW_TIME_ZONE": (r"UTC|\w+(/[\w+-]+)+", "Asia/Ho_Chi_Minh"),
+    "VTBREVIEW_SECRET_KEY": (r".{32,}", "a random text of 50 characters"),
     "VTBREVIEW_STALE_SECONDS": (r"[1-9]\d*", "30"),
     "DATABASE_URL": (r"postgres(ql)?://.+", "postgres://user:password@host/name"),
     "REDIS_URL": (r"rediss?://.+", "redis://host:6379"),
@@ -41,6 +42,13 @@ def data_folder() -> Path:
     except OSError as error:
         raise ImproperlyConfigured(f"The data folder cannot be made ({error}). Set VTBREVIEW_DATA_DIR.") from None
     return folder
+
+
+def database_file() -> Path:
+    path = data_folder() / "vtbreview.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)  # the folder may have been there before, open to others
+    return path
 
 
 def secret_key() -> str:

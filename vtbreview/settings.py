@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from tzlocal import get_localzone_name
 
-from vtbreview.environment import data_folder, secret_key, setting
+from vtbreview.environment import database_file, secret_key, setting
 
 PACKAGE = Path(__file__).parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent  # installed, or in a clone
@@ -27,7 +27,6 @@ if PUBLIC_URL.startswith("https:"):
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
@@ -84,7 +83,7 @@ CONTENT_SECURITY_POLICY = {
 DATABASES: dict[str, Any] = {
     "default": dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
     if (url := setting("DATABASE_URL"))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder() / "vtbreview.sqlite3", "CONN_MAX_AGE": 600}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": database_file(), "CONN_MAX_AGE": 600}
 }
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Without IMMEDIATE, a transaction that reads before it writes fails instead of waiting its turn.
@@ -114,6 +113,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_SENSITIVE_PARAMETERS = ["password"]  # the log may name who was locked out
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en"
@@ -168,6 +168,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the page says what to set
         "vtbreview": {"level": "INFO"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -25,7 +25,7 @@ api.register("corpora", corpora_api.CorpusViewSet)
 for name, viewset in {
     "uploads": review_api.UploadViewSet,
     "jobs": corpora_api.JobViewSet,
-    "files": corpora_api.FileViewSet,
+    "files": review_api.FileViewSet,
     "sentences": api_corrections.SentenceViewSet,
     "changes": api_corrections.ChangeViewSet,
     "search": api_corrections.SearchViewSet,

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +16,7 @@ from detection.ranking.reasons import Reasons
 from detection.ranking.surroundings import Surroundings, codes
 from detection.ranking.weighing import Suspects
 from detection.treebank.edits import Edit
-from detection.treebank.labels import INDEX, Label, without_index
+from detection.treebank.labels import INDEX, Label, category, without_index
 from detection.treebank.search.pattern import quoted
 from detection.treebank.tagset import Tagset
 
@@ -66,7 +66,27 @@ def _labels(around: Surroundings) -> Iterator[Finding]:
                     example = (int(np.argmax(masks[on_word] & (around.label == around.labels.index(nearest[0])))),)
                 reason = Message(UNKNOWN, values, links)
             flag = Flag("form", f"{label} ⇒ {nearest[0]}", example)
-            yield from _each(nodes, 18 if tagset.allows(label) else 22, flag, reason, fixes)
+            findings = _each(nodes, 18 if tagset.allows(label) else 22, flag, reason, fixes)
+            yield from _with_usual_tags(around, list(findings), sound, nearest[0]) if on_word else findings
+
+
+def _with_usual_tags(
+    around: Surroundings, findings: list[Finding], sound: dict[str, int], nearest: str
+) -> Iterator[Finding]:
+    """Where a word mostly has a tag of another category than the nearest label's, suggest that tag first."""
+    words = around.word[[finding.node for finding in findings]]
+    peers = np.flatnonzero(np.isin(around.word, words))
+    tags: dict[int, Counter[str]] = defaultdict(Counter)
+    for word, label in zip(around.word[peers].tolist(), around.label[peers].tolist(), strict=True):
+        tags[word][around.labels[label]] += around.labels[label] in sound
+    for finding, word in zip(findings, words.tolist(), strict=True):
+        if (mark := around.words[word]) in around.tagset.words and not mark.isalnum():  # punctuation is its own tag
+            tags[word][mark] = 2 * tags[word].total() + 2
+        ((tag, count),) = tags[word].most_common(1)
+        if count > max(1, tags[word].total() / 2) and category(tag) != category(nearest):
+            fix = Fix(Message(RELABEL, {"found": around.shown(finding.node), "usual": tag}), Edit("relabel", text=tag))
+            finding = finding._replace(fixes=(fix, *finding.fixes[:2]))
+        yield finding
 
 
 def _nearest(label: str, legal: dict[str, int]) -> list[str]:

@@ -160,7 +160,7 @@ def _describe(
         mother, under = lineages[mother_of[i]]
         values: dict[str, str | float] = {"rule": f"{mother} → {sides[i]}", "times": count[i], "under": under}
         links = {"times": ("rule", names[i])}
-        if method != "bgs" and count[elsewhere] > max(count[i], count[usual] / 4):
+        if method != "bgs" and count[elsewhere] > max(3 * count[i], count[usual] / 4):
             template, usual = ELSEWHERE, elsewhere
             values["usual"] = lineages[mother_of[usual]][1]
         elif method != "bgs" and count[usual] > count[i]:

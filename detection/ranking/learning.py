@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, mix
-from detection.ranking.surroundings import Surroundings, at
+from detection.ranking.surroundings import Surroundings, at, codes
 
 FAMILIES = 13
 KIND = 2  # the family of suspects with the same label and the same repair
@@ -47,6 +47,14 @@ def traits(around: Surroundings, nodes: Ints, kinds: Ints, repairs: Ints, scores
     prior = 0.3 * (scores - typical) - 2.5
     described["prior"] = np.minimum(prior, prior / 10)  # no score is so sure that verdicts cannot overrule it
     return described
+
+
+def is_instructive(suspects: Ints) -> Mask:
+    """Tell the suspects that teach something when a correction of a neighbour changes them, or leaves them alone.
+
+    A rule is often rare only because of an error beside it, which says nothing about other rare rules.
+    """
+    return np.asarray(suspects["families"][:, 0] != mix(0, codes(["published"])) % SLOTS)
 
 
 def next_up(suspects: Ints, judged: Ints, errors: Mask, waiting: Mask, reserve: Mask, count: int) -> list[int]:

@@ -6,7 +6,7 @@ Boosted trees, fitted on the corpus, learn how far to trust each context's count
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,14 @@ OUTCOME = np.uint64(2**16 - 1)
 CANDIDATES = 4
 TRAINING = 30_000  # decisions, half of them doubtful ones
 DOUBTFUL = 0.08  # the share of decisions that the model looks at, and at least TRAINING
+BOOSTING = {
+    "max_iter": 70,
+    "learning_rate": 0.2,
+    "max_bins": 63,
+    "l2_regularization": 50,
+    "early_stopping": False,
+    "random_state": 0,
+}
 
 
 class Tally:
@@ -82,7 +90,13 @@ class Odds(NamedTuple):
 
 def odds(outcome: Ints, contexts: Iterable[Ints]) -> Odds:
     from sklearn.ensemble import HistGradientBoostingClassifier  # a second to load, so only where it is used
+    from threadpoolctl import threadpool_limits
 
+    with threadpool_limits(1):  # on a busy machine, OpenMP's threads spend minutes waiting for each other
+        return _odds(outcome, contexts, HistGradientBoostingClassifier(**BOOSTING))
+
+
+def _odds(outcome: Ints, contexts: Iterable[Ints], model: Any) -> Odds:
     outcome = np.minimum(outcome, int(OUTCOME))
     tallies = [Tally(context, outcome) for context in contexts]
     doubt = reduce(np.add, (tally.doubt() for tally in tallies))
@@ -101,9 +115,6 @@ def odds(outcome: Ints, contexts: Iterable[Ints]) -> Odds:
     candidates = _candidates(tallies, training, outcome)
     row, column = np.nonzero(candidates >= 0)
     right = candidates[row, column] == outcome[training[row]]
-    model = HistGradientBoostingClassifier(
-        max_iter=70, learning_rate=0.2, max_bins=63, l2_regularization=5, early_stopping=False, random_state=0
-    )
     fitted = 0 < right.sum() < len(right)
     if fitted:
         model.fit(_features(tallies, training[row], candidates[row, column], prior), right, weight[row] / weight.min())

@@ -101,7 +101,9 @@ class Reasons:
         if name in ("left", "right"):
             sister, relation = (forest.left[node], "$,") if name == "left" else (forest.right[node], "$.")
             return (
-                ("", f"!{relation} *") if sister == NONE else (around.shown(sister), f"{relation} {self._node(sister)}")
+                ("", f"!{relation} *")
+                if sister == NONE
+                else (_named(around.shown(sister)), f"{relation} {self._node(sister)}")
             )
         if name in ("before", "after"):
             leaf, relation = (
@@ -119,7 +121,7 @@ class Reasons:
             word, pattern = self._word(node)
             return word, f"< {pattern}"
         if name == "first":
-            return around.shown(node + 1), f"<1 {self._node(node + 1)}"
+            return _named(around.shown(node + 1)), f"<1 {self._node(node + 1)}"
         each = (
             map(self._node, daughters)
             if name == "daughters"
@@ -128,6 +130,11 @@ class Reasons:
         return around.contents(node), " ".join(
             f"<{i} {p}" for i, p in enumerate(each, 1)
         ) + f" !<{len(daughters) + 1} *"
+
+
+def _named(label: str) -> str:
+    """Keep a punctuation mark that is a label apart from the sentence's own."""
+    return label if label[:1].isalnum() else f"“{label}”"
 
 
 def _place(features: dict[str, str]) -> Message | str:

@@ -25,7 +25,7 @@ class File(NamedTuple):
 
 def from_paths(paths: Sequence[Path]) -> Iterator[File]:
     """Yield the files at these paths. A folder's files keep the folder's name, hidden folders apart."""
-    paths = [Path(os.path.abspath(path)) for path in paths]
+    paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
     clash = len({path.name for path in paths}) < len(paths)
     for path in paths:
         base = os.path.commonpath([each.parent for each in paths]) if clash else path.parent

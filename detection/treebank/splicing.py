@@ -11,10 +11,10 @@ import webencodings
 from detection.messages import Refusal, _
 from detection.treebank.archives import File
 from detection.treebank.documents import decode
+from detection.treebank.merging import parts
 
 CONTEXT = 3
 LINE_END = re.compile(r"\r\n|\r|\n")
-TOKEN = re.compile(r"[()]|[^\s()](?:[^()]*[^\s()])?")
 
 
 class Splice(NamedTuple):
@@ -39,7 +39,7 @@ def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str
         raise Refusal(_("{file} cannot be written back exactly in {encoding}."), file=file.name, encoding=encoding)
     found, position, offset = [], 0, len(file.content) - len(whole)
     for start, end, new in sorted(corrections):
-        if TOKEN.findall(new) != TOKEN.findall(text[start:end]):
+        if parts(new) != parts(text[start:end]):
             first = offset + len(encode(text[position:start], encoding, file.name))
             position, offset = end, first + len(encode(text[start:end], encoding, file.name))
             if line_end := LINE_END.search(text, start):  # a newer version of the file may have other line ends
@@ -51,11 +51,11 @@ def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str
 
 
 def spliced(content: bytes, changes: Iterable[Splice], start: int = 0, end: int | None = None) -> bytes:
-    parts = []
+    pieces = []
     for change in changes:
-        parts += [content[start : change.start], change.content]
+        pieces += [content[start : change.start], change.content]
         start = change.end
-    return b"".join([*parts, content[start:end]])
+    return b"".join([*pieces, content[start:end]])
 
 
 def patch(file: File, changes: list[Splice]) -> Iterator[bytes]:
@@ -96,5 +96,5 @@ def _marked(old: list[bytes], new: list[bytes]) -> Iterator[tuple[bytes, bytes]]
     head = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     ends = list(zip(reversed(old[head:]), reversed(new[head:]), strict=False))
     tail = next((i for i, (a, b) in enumerate(ends) if a != b), len(ends))
-    parts = [old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]]
-    yield from ((sign, line) for sign, part in zip((b" ", b"-", b"+", b" "), parts, strict=True) for line in part)
+    pieces = [old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]]
+    yield from ((sign, line) for sign, part in zip((b" ", b"-", b"+", b" "), pieces, strict=True) for line in part)

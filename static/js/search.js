@@ -8,17 +8,20 @@ function setUp(form) {
   const key = `${storagePrefix}fix/${JSON.stringify([kind, query, op, text])}`;
   const kept = JSON.parse(sessionStorage.getItem(key));
   // Node numbers hold for one moment of the corpus, so the unticked ones keep the moment they were chosen at.
-  const asOf = kept?.unticked.length ? kept.asOf : Number(form.dataset.asOf);
-  const unticked = new Set(kept?.unticked);
+  const asOf = kept?.asOf ?? Number(form.dataset.asOf);
+  const unticked = new Set(kept?.unticked ?? JSON.parse(form.dataset.unticked));
   const [button, batch] = [form.querySelector("button"), uuid()];
 
   function update() {
-    sessionStorage.setItem(key, JSON.stringify({ asOf, unticked: [...unticked] }));
     button.textContent = _("Apply to the ticked matches ({n})", { n: form.dataset.count - unticked.size });
   }
   for (const box of document.querySelectorAll("[data-match]")) {
     box.checked = !unticked.has(box.dataset.match);
-    box.addEventListener("change", () => (unticked[box.checked ? "delete" : "add"](box.dataset.match), update()));
+    box.addEventListener("change", () => {
+      unticked[box.checked ? "delete" : "add"](box.dataset.match);
+      sessionStorage.setItem(key, JSON.stringify({ asOf, unticked: [...unticked] }));
+      update();
+    });
   }
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -15,6 +15,10 @@ class Commands(click.Group):
             return super().invoke(context)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from None
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise  # click ends quietly
+            raise click.ClickException(str(error)) from None
 
 
 def main() -> None:

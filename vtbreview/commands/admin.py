@@ -26,10 +26,10 @@ def _or_nothing(failure: str) -> Iterator[None]:
 def backup(file: Path) -> None:
     """Write all people, corpora and work to one file. People can go on working."""
     with _or_nothing("No backup was written"):
-        from vtbreview.backup import backup
+        from vtbreview.backup import backup, contents
 
         backup(file)
-    click.echo(f"The backup is in {file}.")
+    click.echo(f"The backup is in {file}. {contents()}")
 
 
 @click.command()
@@ -38,10 +38,10 @@ def backup(file: Path) -> None:
 def restore(file: Path, overwrite: bool) -> None:
     """Bring everything back from a backup. Stop the server first."""
     with _or_nothing("Nothing was restored"):
-        from vtbreview.backup import restore
+        from vtbreview.backup import contents, restore
 
         restore(file, overwrite=overwrite)
-    click.echo("Everything is restored.")
+    click.echo(f"Everything is restored. {contents()}")
 
 
 @click.command("reset-link")

@@ -1,6 +1,7 @@
 """Commands that work on stored corpora."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Sequence
@@ -30,12 +31,16 @@ def user_named(name: str) -> "User":
 
 
 def corpus_named(name: str, lead: "User | None") -> "Corpus | None":
+    from django.db.models import Q
+
     from vtbreview.corpora.models import Corpus, Role
 
-    named = Corpus.objects.filter(name=name, deleted=None)
+    number = re.fullmatch(r"id:(\d{1,15})", name)
+    named = Corpus.objects.filter(Q(pk=number[1]) if number else Q(name=name), deleted=None)
     found = list(named.filter(members__user=lead, members__role=Role.LEAD) if lead else named)
     if len(found) > 1:
-        raise click.ClickException(f"Several corpora are named {name}. Choose with --lead, or rename one.")
+        choices = ", ".join(f"id:{each.pk}" for each in found)
+        raise click.ClickException(f"Several corpora are named {name}. In place of the name, give one of: {choices}.")
     return found[0] if found else None
 
 

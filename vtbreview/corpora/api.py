@@ -125,8 +125,6 @@ class FileSerializer(serializers.ModelSerializer):
 
 
 class FileViewSet(mixins.ListModelMixin, InCorpus):
-    """A corpus's files. One without an encoding holds no trees."""
-
     queryset = File.objects.none()
     serializer_class = FileSerializer
 

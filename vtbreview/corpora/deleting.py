@@ -1,17 +1,26 @@
-"""Delete a corpus in two steps, of which the first can be undone."""
+"""Remove a file, and delete a corpus. Only the purge cannot be undone."""
 
 import time
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from detection.messages import Message, Refusal, _
 from detection.treebank.labels import respelled
 from vtbreview.accounts.models import User
 from vtbreview.corpora.importing import BATCH, GAP_SECONDS
-from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corpora.models import Corpus, File, FileState, Sentence
 from vtbreview.jobs.running import Run
 from vtbreview.jobs.services import enqueue
+
+
+@transaction.atomic
+def remove_file(*, corpus: Corpus, file: File) -> None:
+    """Its sentences stay stored, so uploading it again brings their work back."""
+    corpus.lock()
+    File.objects.filter(pk=file.pk).update(state=FileState.REPLACED)
+    Corpus.objects.filter(pk=corpus.pk).update(edition=F("edition") + 1)
 
 
 def _confirm(corpus: Corpus, name: str) -> None:

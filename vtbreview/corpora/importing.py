@@ -1,11 +1,15 @@
 """Store uploaded files. They arrive unseen, in short transactions, and appear all at once."""
 
 import hashlib
+import re
 import time
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
+
+from django.db.models import F
 
 from detection.messages import Message, Refusal, _
 from detection.treebank import archives
@@ -33,9 +37,10 @@ def import_uploads(run: Run, encoding: str) -> None:
     versions: dict[str, list[File]] = defaultdict(list)
     for file in File.objects.filter(corpus=corpus).order_by("-id"):
         versions[_same_name(file.name)].append(file)
+    current = {name: files[0] for name, files in versions.items() if files[0].state == FileState.CURRENT}
     news = [
         replacing.plan(file, document, versions.get(_same_name(file.name), []))
-        for file, document in _new_files(corpus, documents, {name: files[0] for name, files in versions.items()})
+        for file, document in _new_files(corpus, _with_folders(documents, current), current)
     ]
 
     for start in range(0, len(news), 100):
@@ -54,7 +59,7 @@ def import_uploads(run: Run, encoding: str) -> None:
         corpus.lock()
         clashes = [replacing.carry_out(each) for each in news if each.earlier]
         File.objects.filter(corpus=corpus, state=FileState.ARRIVING).update(state=FileState.CURRENT)
-        Corpus.objects.filter(pk=corpus.pk).update(edition=corpus.edition + 1)
+        Corpus.objects.filter(pk=corpus.pk).update(edition=F("edition") + 1)
         run.job.uploads.all().delete()
         counts = {"files": len(news), "sentences": len(rows), "same": len(documents) - len(news)}
         replaced = Message(REPLACED, {"files": len(clashes), "clashes": sum(clashes)}) if clashes else ""
@@ -64,6 +69,24 @@ def import_uploads(run: Run, encoding: str) -> None:
 def _same_name(name: str) -> str:
     """Names that Windows or macOS cannot tell apart would overwrite each other in an export."""
     return unicodedata.normalize("NFC", name).lower()
+
+
+def _with_folders(documents: list[Document], current: dict[str, File]) -> list[Document]:
+    """A file chosen alone comes without its folders. It gets those of the stored file that it is a version of."""
+    taken, by_ending = {_same_name(each.name) for each in documents}, defaultdict[str, list[File]](list)
+    for name in current.keys() - taken:
+        for slash in re.finditer("/", name):
+            by_ending[name[slash.end() :]].append(current[name])
+
+    def placed(document: Document) -> Document:
+        namesakes = [] if _same_name(document.name) in current else by_ending[_same_name(document.name)]
+        alike = [old for old in namesakes if 2 * len(replacing.plan(old, document, [old]).kept) > old.sentence_count]
+        if len(alike) > 1:
+            template = _("{file} could be a version of several files here. Upload it inside its folder.")
+            raise Refusal(template, file=document.name)
+        return replace(document, name=alike[0].name) if alike else document
+
+    return list(map(placed, documents))
 
 
 def _new_files(corpus: Corpus, documents: list[Document], current: dict[str, File]) -> list[tuple[File, Document]]:

@@ -130,7 +130,7 @@ class Upload(Stored):
 class FileState(models.TextChoices):
     ARRIVING = "arriving"  # nobody sees it until its import has ended
     CURRENT = "current"
-    REPLACED = "replaced"  # by a newer version
+    REPLACED = "replaced"  # by a newer version, or by nothing
 
 
 class File(models.Model):

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef
 
 from detection.treebank import archives
 from detection.treebank.documents import Document, decode
+from detection.treebank.merging import parts
 from detection.treebank.reader import read_forest
-from detection.treebank.splicing import TOKEN
 from vtbreview import bulk
 from vtbreview.corpora.models import Clash, File, FileState, Revision, Sentence
 
@@ -42,7 +42,7 @@ def plan(file: File, document: Document, earlier: list[File]) -> Replacement:
 
 
 def _shape(text: str) -> str:
-    return "\0".join(" ".join(token.split()) for token in TOKEN.findall(text))
+    return "\0".join(parts(text))
 
 
 def carry_out(replacement: Replacement) -> int:

@@ -9,6 +9,7 @@ from pygal.style import Style
 
 from vtbreview.reports.report import Report
 from vtbreview.reports.tables import counts, set_name
+from vtbreview.web.filters import number
 
 OPTIONS = {
     "height": 260,
@@ -21,6 +22,7 @@ OPTIONS = {
     "truncate_label": -1,
     "max_scale": 5,
     "include_x_axis": True,
+    "value_formatter": lambda value: number(value, 1 if value % 1 else None),
     "css": [],
     "js": [],
     "style": Style(label_font_size=12, major_label_font_size=12, legend_font_size=13, title_font_size=13),

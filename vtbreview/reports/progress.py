@@ -62,8 +62,9 @@ def people(corpus: Corpus, standing: dict[tuple[int, str], str]) -> list[Row]:
     for name in sorted(presses.keys() | corrected.keys()):
         gaps = ((later - earlier).total_seconds() for earlier, later in pairwise(presses[name]))
         counts = {kind: kinds[name, kind] for kind in Kind.values if kind != Kind.CLEARED}
+        counts["blind"] = kinds[name, ""]
         work = {"sentences": corrected.get(name, 0), "hours": sum(gap for gap in gaps if gap < BREAK_SECONDS) / 3600}
-        rows.append({"name": name, "judged": sum(counts.values()) + kinds[name, ""], **counts, **work})
+        rows.append({"name": name, "judged": sum(counts.values()), **counts, **work})
     return rows
 
 

@@ -15,6 +15,7 @@ Row = dict[str, Any]
 class Cell(NamedTuple):
     value: Any
     link: str = ""  # from the dashboard to the items behind a number
+    digits: int | None = None
 
 
 class Table(NamedTuple):
@@ -27,8 +28,8 @@ def _items(value: int, **filters: Any) -> Cell:
     return Cell(value, f"../review/?{urlencode(filters)}" if value else "")
 
 
-def _rounded(row: Row, *names: str, digits: int = 1) -> list[Cell]:
-    return [Cell(None if row[name] is None else round(row[name], digits)) for name in names]
+def _rounded(row: Row, *names: str, digits: int | None = 1) -> list[Cell]:
+    return [Cell(None if row[name] is None else round(row[name], digits), digits=digits) for name in names]
 
 
 def set_name(name: str) -> str:
@@ -36,7 +37,7 @@ def set_name(name: str) -> str:
 
 
 def _precision(title: str, rows: Iterable[tuple[str, Row, dict[str, str]]]) -> Table:
-    header = ["", _("Detected"), _("Corrected"), _("Precision, %"), _("Judged"), _("True errors")]
+    header = ["", _("Detected"), _("Corrected"), _("Precision, %"), _("Judged true or false"), _("True errors")]
     cells = [
         [
             Cell(name),
@@ -104,7 +105,7 @@ def tables(report: Report) -> dict[str, Table]:
                         _items(r[name], state=state, sample=r["name"])
                         for name, state in (("detected", "flagged"), ("decided", "decided"), ("errors", "true_error"))
                     ),
-                    *_rounded(r, "trees_share", "trees_low", "trees_high"),
+                    *_rounded(r, "trees_share", "trees_low", "trees_high", digits=None),
                 ]
                 for number, r in enumerate(report["samples"], 1)
             ],
@@ -117,14 +118,19 @@ def tables(report: Report) -> dict[str, Table]:
                 for r in report["agreement"]["pairs"]
             ],
         ),
+        "alpha": Table(
+            _("Krippendorff's α"),
+            [_("Both judged"), "α"],
+            [[Cell(report["agreement"]["count"]), *_rounded(report["agreement"], "alpha", digits=2)]],
+        ),
         "people": Table(
             _("Each person's work"),
-            ["", _("Judged"), *kinds.values(), _("Sentences corrected"), _("Hours")],
+            ["", _("Judged"), *kinds.values(), _("Waiting for a second review"), _("Sentences corrected"), _("Hours")],
             [
                 [
                     Cell(r["name"]),
                     _items(r["judged"], state="flagged", author=r["name"]),
-                    *(Cell(r[name]) for name in (*kinds, "sentences")),
+                    *(Cell(r[name]) for name in (*kinds, "blind", "sentences")),
                     *_rounded(r, "hours"),
                 ]
                 for r in report["people"]

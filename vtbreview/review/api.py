@@ -16,6 +16,7 @@ from detection.messages import Refusal, _
 from detection.scan import Settings
 from detection.treebank.archives import File
 from vtbreview.accounts.api import SignedInViewSet
+from vtbreview.corpora import api as corpora
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.api import A_FILE, CorpusSerializer, JobSerializer
 from vtbreview.corpora.models import Role
@@ -53,6 +54,13 @@ class UploadViewSet(InCorpus):
             corpus=self.corpus, user=self.user, files=files, encoding=encoding, settings=Settings(**data)
         )
         return Response(JobSerializer(jobs, many=True).data, 202)
+
+
+class FileViewSet(mixins.DestroyModelMixin, corpora.FileViewSet):
+    """A corpus's files. One without an encoding holds no trees. A removed one comes back, with its work, by upload."""
+
+    def perform_destroy(self, file: Any) -> None:
+        services.remove_file(corpus=self.corpus, user=self.user, file=file)
 
 
 class ScanViewSet(mixins.ListModelMixin, InCorpus):

@@ -105,6 +105,10 @@ class ChangeUndoForm(Batched):
     partly = serializers.BooleanField(default=False, help_text="Pass over the sentences that were edited since.")
 
 
+class ApprovalForm(serializers.Serializer):
+    up_to = Id()
+
+
 class ChangeViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
     """Change sets, the newest first."""
 
@@ -139,6 +143,15 @@ class ChangeViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
         """Let a change set into exports. To reject one, undo it."""
         self.corpus.changes.filter(pk=self.get_object().pk).update(pending=False)
         return self.retrieve(request)
+
+    @extend_schema(request=ApprovalForm, responses={204: None}, operation_id="changes_approve_all")
+    @action(["post"], detail=False, url_path="approve")
+    def approve_all(self, request: Request, corpus_id: int) -> Response:
+        """Approve all change sets up to the newest that you have seen."""
+        self.corpus.changes.filter(pk__lte=checked(ApprovalForm, request.data)["up_to"], pending=True).update(
+            pending=False
+        )
+        return Response(status=204)
 
     @extend_schema(responses=corpora.A_FILE, operation_id="changes_spreadsheet")
     @action(detail=False)

@@ -13,13 +13,14 @@ from detection.treebank.difference import Difference
 from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import apply
 from detection.treebank.forest import NONE
+from detection.treebank.merging import parts
 from detection.treebank.reader import read_forest
 from detection.treebank.rules import rule_classes
-from detection.treebank.trees import one_line, parse
+from detection.treebank.trees import parse
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora import revisions
-from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Sentence
+from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Role, Sentence
 from vtbreview.review import learning, verdicts
 from vtbreview.review.models import CONTESTED, SAMPLE, Kind, Occurrence, RuleCounts, State, Verdict
 from vtbreview.web.errors import Conflict
@@ -71,6 +72,7 @@ def correct(
     """Save a tree. With an occurrence, that is also the verdict that it was a true error.
 
     Under double review the tree is only a proposal until the two reviewers agree, and None is returned.
+    A lead's correction of a contested occurrence is its adjudication.
     """
     corpus.lock()
     if saved := corpus.changes.filter(batch=batch).first():
@@ -87,7 +89,9 @@ def correct(
             "kind": Kind.ERROR,
             "batch": batch,
         }
-        if _is_blind(corpus, occurrence):
+        if corpus.allows(Role.LEAD) and corpus.occurrences.filter(pk=occurrence.pk, state__in=CONTESTED).exists():
+            verdicts.judge(**verdict, final=True)
+        elif _is_blind(corpus, occurrence):
             verdicts.judge(**verdict, proposal=change.text, proposal_version=version)
             if not agreed_proposal(occurrence):
                 return None
@@ -107,15 +111,15 @@ def agreed_proposal(occurrence: Occurrence) -> Verdict | None:
     said = [verdict for verdict in verdicts.standing([occurrence.pk])[occurrence.pk] if not verdict.final]
     proposed = [verdict for verdict in said if verdict.proposal]
     agreed = len(said) > 1 and all(verdict.kind == Kind.ERROR for verdict in said)
-    return proposed[-1] if agreed and len({one_line(parse(each.proposal)) for each in proposed}) == 1 else None
+    trees = {tuple(parts(verdicts.proposed_now(each) or each.proposal)) for each in proposed}
+    return proposed[-1] if agreed and len(trees) == 1 else None
 
 
 def apply_proposal(corpus: Corpus, verdict: Verdict, *, author: User, batch: UUID) -> ChangeSet:
     sentence = corpus.sentences.select_related("file").filter(occurrences=verdict.occurrence_id).first()
-    started_from = Revision.objects.filter(sentence=sentence, version=verdict.proposal_version + 1).first()
-    if not sentence or (started_from and started_from.before != sentence.text):
+    if not sentence or not (text := verdicts.proposed_now(verdict)):
         raise Conflict(_("The sentence has changed since this tree was proposed. Correct it in the editor."))
-    change = revisions.Change(sentence, verdict.proposal)
+    change = revisions.prepare(sentence, text, change_words=True)
     return save(corpus=corpus, user=author, changes=[change], reason="", batch=batch)
 
 

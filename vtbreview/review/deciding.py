@@ -58,5 +58,11 @@ def adjudicate(
 ) -> None:
     """Overrule the reviewers. With a `chosen` verdict, its proposed tree is saved too."""
     verdicts.judge(corpus=corpus, user=user, occurrence=occurrence, batch=batch, kind=kind, final=True)
-    if chosen and chosen.proposal and kind == Kind.ERROR and not corpus.changes.filter(batch=batch).exists():
+    if (
+        chosen
+        and chosen.proposal
+        and kind == Kind.ERROR
+        and not verdicts.is_applied(chosen)
+        and not corpus.changes.filter(batch=batch).exists()
+    ):
         corrections.apply_proposal(corpus, chosen, author=user, batch=batch)

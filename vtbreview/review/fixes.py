@@ -13,6 +13,7 @@ from detection.messages import Message, Refusal, _
 from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import WORD_OPERATIONS, apply, apply_at
 from detection.treebank.edits.repeat import generalise
+from detection.treebank.forest import NodeKey
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
 from detection.treebank.trees import one_line, parse, tree_at
@@ -24,6 +25,7 @@ from vtbreview.jobs.models import Job
 from vtbreview.jobs.running import Run
 from vtbreview.jobs.services import enqueue
 from vtbreview.review import corrections
+from vtbreview.review.models import State
 
 AT_ONCE = 100  # sentences; a larger fix runs as a job
 BATCH = 500
@@ -66,6 +68,22 @@ def results(matches: searching.Matches, rows: slice, edit: Edit | None) -> list[
             result["refusal"] = refusal.message
         described.append(result)
     return described
+
+
+def false_alarms(corpus: Corpus, matches: searching.Matches) -> list[str]:
+    """Name the matches, each as "sentence,node", that somebody has judged to be right as they are."""
+    cleared = corpus.occurrences.filter(state=State.FALSE_ALARM, corrected=False)
+    matching = set(matches.sentence.tolist())
+    keys = {(pk, tuple(key)) for pk, *key in cleared.values_list("sentence", *NodeKey._fields) if pk in matching}
+    texts = dict(Sentence.objects.filter(pk__in={pk for pk, _key in keys}).values_list("id", "text"))
+    forest, order = read_forest(list(texts.values())), {pk: i for i, pk in enumerate(texts)}
+    places = [
+        (pk, n)
+        for pk, n in zip(matches.sentence.tolist(), matches.node.tolist(), strict=True)
+        if pk in order and n < forest.sizes[order[pk]]
+    ]
+    nodes = np.array([forest.first[order[pk]] + n for pk, n in places], int)
+    return [f"{pk},{n}" for (pk, n), key in zip(places, forest.keys(nodes), strict=True) if (pk, key) in keys]
 
 
 def start(*, corpus: Corpus, user: User, batch: UUID, **fix: Any) -> ChangeSet | Job:

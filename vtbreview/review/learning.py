@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import Min, Q
 
 from detection.messages import Message, _
-from detection.ranking.learning import TRAITS, next_up
+from detection.ranking.learning import TRAITS, is_instructive, next_up
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
@@ -47,14 +47,14 @@ def learn(run: Run) -> None:
 def _choose(rows: list[tuple[int, int, str, bool, Any]], of_valid_rules: set[int]) -> list[int]:
     ids, sentences, states, corrected = (np.array([row[i] for row in rows]) for i in range(4))
     reserve, errors = states == State.RESERVE, np.isin(states, TRUE_ERRORS)
+    traits = np.frombuffer(b"".join(row[4] for row in rows), TRAITS)
     # A correction also tells which of the sentence's other suspects were wrong, and which were right.
-    mended = reserve & np.isin(sentences, sentences[states == State.CORRECTED])
+    mended = reserve & is_instructive(traits) & np.isin(sentences, sentences[states == State.CORRECTED])
     judged = np.flatnonzero(errors | mended | (states == State.FALSE_ALARM))
     if not len(judged):
         return []
     free = ~np.isin(sentences, sentences[np.isin(states, FLAGGED)]) & ~np.isin(ids, list(of_valid_rules))
     waiting = (states == State.OPEN) | (reserve & free & ~corrected)
-    traits = np.frombuffer(b"".join(row[4] for row in rows), TRAITS)
     order = np.array(next_up(traits, judged, (errors | (mended & corrected))[judged], waiting, reserve, AHEAD), int)
     firsts = np.isin(np.arange(len(order)), np.unique(sentences[order], return_index=True)[1])
     return list(ids[order[firsts | ~reserve[order]]].tolist())  # one error makes one flag

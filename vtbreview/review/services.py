@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from detection.scan import Settings
 from detection.treebank.archives import File
 from vtbreview.accounts.models import User
-from vtbreview.corpora import searching
+from vtbreview.corpora import deleting, models, searching
 from vtbreview.corpora import services as corpora
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job
@@ -42,8 +42,18 @@ def load_demo(*, user: User) -> Corpus:
 def save_check(*, corpus: Corpus, user: User, name: str, kind: str, query: str) -> Check:
     """Keep a search, and scan with the last settings so that its matches join the queue."""
     searching.search(corpus, kind, query)  # one that fails here would fail every scan
-    last = corpus.scans.first()
     with transaction.atomic():
         check = corpus.checks.create(name=name, kind=kind, query=query)
-        start_scan(corpus=corpus, user=user, settings=Settings(**last.settings) if last else Settings())
+        _scan_again(corpus, user)
     return check
+
+
+@transaction.atomic
+def remove_file(*, corpus: Corpus, user: User, file: models.File) -> None:
+    deleting.remove_file(corpus=corpus, file=file)
+    _scan_again(corpus, user)
+
+
+def _scan_again(corpus: Corpus, user: User) -> None:
+    last = corpus.scans.first()
+    start_scan(corpus=corpus, user=user, settings=Settings(**last.settings) if last else Settings())

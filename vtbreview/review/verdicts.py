@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from detection.arrays import mix
 from detection.messages import Refusal, _
+from detection.treebank.merging import merge, parts
 from vtbreview import bulk
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, FileState, Revision, Role
+from vtbreview.corpora.models import Corpus, FileState, Revision, Role, Sentence
 from vtbreview.review import learning, queue
 from vtbreview.review.models import JUDGED, SAMPLE, Flag, Kind, Occurrence, State, Verdict
 
@@ -147,6 +148,17 @@ def _state(occurrence: Occurrence, verdicts: list[Verdict], *, valid: bool, gone
     return State.DISPUTED if unapplied or len(kinds) > 1 else State(kinds.pop())
 
 
+def proposed_now(verdict: Verdict) -> str | None:
+    """Return a proposed tree with the corrections that were saved since, or None where the two clash."""
+    sentence = Sentence.objects.get(occurrences=verdict.occurrence_id)
+    since = sentence.revisions.filter(version=verdict.proposal_version + 1).first()
+    return merge(since.before, verdict.proposal, sentence.text) if since else verdict.proposal
+
+
 def is_applied(verdict: Verdict) -> bool:
-    saved = Revision.objects.filter(sentence__occurrences=verdict.occurrence_id, after=verdict.proposal)
-    return saved.filter(version__gt=verdict.proposal_version, change__undoings=None).exists()
+    """Tell whether a correction that still stands has made the proposed change."""
+    later = Revision.objects.filter(sentence__occurrences=verdict.occurrence_id, version__gt=verdict.proposal_version)
+    if not (first := later.first()):
+        return False
+    texts = later.filter(change__undoings=None).values_list("after", flat=True)
+    return any(parts(merge(first.before, verdict.proposal, text) or "") == parts(text) for text in texts)

@@ -76,7 +76,9 @@ def _blocked(earlier: Job | None) -> bool:
 @corpus_page("review/triage.html")
 def triage(request: SignedInRequest, corpus: Corpus) -> Context:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    today = corpus.verdicts.filter(author=request.user, created__gte=midnight, occurrence__first_reviewer__isnull=False)
+    today = corpus.verdicts.filter(
+        author=request.user, final=False, created__gte=midnight, occurrence__first_reviewer__isnull=False
+    )
     return {
         "today": today.values("occurrence").distinct().count(),
         "states": [*State.choices, *GROUPS],

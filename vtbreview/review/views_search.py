@@ -41,6 +41,7 @@ def search(request: SignedInRequest, corpus: Corpus) -> Context:
     rows = slice(max(0, page.start_index() - 1), page.end_index())
     return context | {
         "page": page,
+        "false_alarms": fixes.false_alarms(corpus, matches) if op else [],
         "as_of": matches.as_of,
         "results": fixes.results(matches, rows, Edit(op, text=text) if op else None),
     }

@@ -31,14 +31,19 @@ def adjudication(request: SignedInRequest, corpus: Corpus) -> Context:
     halfway = corpus.occurrences.filter(state=State.OPEN, double=True, first_reviewer__isnull=False)
     listed = (halfway if "halfway" in request.GET else contested).order_by("flag", "id").values_list("id", flat=True)
     page = Paginator(listed, 1).get_page(request.GET.get("page"))
-    last = corpus.verdicts.filter(author=request.user, final=True).last()
+    last = corpus.verdicts.filter(author=request.user, final=True).select_related("occurrence__flag").last()
     context = {"page": page, "contested": contested.count(), "halfway": halfway.count()}
     if last and last.kind != Kind.CLEARED:
         context |= {"last": last, "last_change": corpus.changes.filter(batch=last.batch, undoings=None).first()}
     for item in items(list(page), request.user):
         occurrence, text = item["occurrence"], item["sentence"].text
         said = verdicts.standing([occurrence.pk])[occurrence.pk]
-        trees = compared([(text, verdict.proposal or text) for verdict in said])
+        trees = compared(
+            [
+                (text, (verdict.proposal and (verdicts.proposed_now(verdict) or verdict.proposal)) or text)
+                for verdict in said
+            ]
+        )
         opinions = [(verdict, verdict.proposal and pair["after"]) for verdict, pair in zip(said, trees, strict=True)]
         context |= {"item": item, "opinions": opinions, "notes": occurrence.notes.select_related("author")}
     return context

@@ -3,10 +3,11 @@
 import logging
 from typing import Any
 
-from django.core.exceptions import SuspiciousOperation
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
+from django.http import Http404
 from django.utils.translation import gettext
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import NotAuthenticated, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -32,7 +33,15 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         logger.error("The database failed: %s", error)
         detail = gettext("The database is out of reach or its disk is full. Nothing was saved. Try again.")
         return Response({"detail": detail}, 503)
-    return exception_handler(error, context)
+    response = exception_handler(error, context)
+    plain = {
+        NotAuthenticated: gettext("Sign in, or send a token."),
+        PermissionDenied: gettext("Your role in this corpus does not allow this. Ask its lead."),
+        Http404: gettext("There is no such page, or it is not yours to see."),
+    }
+    if response and type(error) in plain:
+        response.data = {"detail": plain[type(error)]}
+    return response
 
 
 def _flatten(detail: Any) -> str:

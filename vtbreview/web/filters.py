@@ -4,14 +4,21 @@ import json
 from typing import Any
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils import numberformat
+from django.utils.formats import get_format
 from django.utils.translation import gettext
 
 from detection.messages import Message
 from detection.treebank.tagset import MEANINGS, Tagset
 
 register = template.Library()
-register.filter("number", intcomma)
+
+
+@register.filter
+def number(value: float, digits: int | None = None) -> str:
+    """Django's own filters leave Vietnamese thousands ungrouped."""
+    point, separator = get_format("DECIMAL_SEPARATOR"), get_format("THOUSAND_SEPARATOR")
+    return numberformat.format(round(value, digits), point, digits, 3, separator, force_grouping=True)
 
 
 @register.filter

@@ -35,6 +35,8 @@ def set_category(tree: Tree, edit: Edit) -> Tree:
 
 def toggle_function(tree: Tree, edit: Edit) -> Tree:
     node, name = tree[edit.path], checked(edit.text.strip("-"))
+    if not node.label()[0].isalpha():
+        raise Refusal(_("Punctuation takes no function tag."))
     _set_function(node, name, name not in Label.parse(node.label()).functions)
     return node
 

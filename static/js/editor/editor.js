@@ -22,6 +22,17 @@ const { view } = stage;
 /** @type {(sentence: {id: number}) => string} */
 const draftKey = (sentence) => `${storagePrefix}draft/${sentence.id}`;
 
+/** Show a long one-line tree with a line for each phrase. Saving gives it its file's layout again. @param {string} text */
+function indented(text) {
+  if (text.length < 120 || /[\r\n]/.test(text)) return text;
+  let depth = 0;
+  return text.replace(/\s*\((?=([^()]*\()?)|\)/g, (bracket, ofPhrase, at) => {
+    if (bracket === ")") return depth--, bracket;
+    const breaks = depth > 0 && text[at - 1] !== "(" && (ofPhrase || text.slice(at - 2, at) === "))");
+    return depth++, breaks ? `\n${" ".repeat(depth - 1)}(` : bracket;
+  });
+}
+
 export class Editor {
   isOpen = false;
   /** @type {import("../keys.js").Commands} */
@@ -68,9 +79,9 @@ export class Editor {
     Object.assign(this, { task, isOpen: true, earlier: [], partner: null });
     this.draft = kept ?? { text: sentence.text, version: sentence.version };
     document.querySelector(".desk").classList.add("editing");
-    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [this.draft.text, "", Boolean(kept?.words)];
+    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [tree && !kept ? indented(sentence.text) : this.draft.text, "", Boolean(kept?.words)];
     for (const id of ["difference", "conflict", "words-label"]) byId(id).hidden = true;
-    put(byId("edit-problem"));
+    for (const id of ["edit-problem", "told"]) put(byId(id));
     view.onPick = (node, event) => view.select(event.shiftKey ? extended(view.selected, node) : [node]);
     view.onDrag = (node, target) => {
       const selected = view.selected.includes(node) ? view.selected : [node];
@@ -144,7 +155,10 @@ export class Editor {
     const { sentence } = this.task;
     const result = await call("POST", `sentences/${sentence.id}/preview/`, { text, edit: edit ?? undefined });
     if (!this.isOpen || sentence.id !== this.task.sentence.id) return;
-    if (!typed) this.#keep((byId("brackets").value = result.text));
+    if (!typed) {
+      this.#keep(result.text);
+      byId("brackets").value = indented(result.text);
+    }
     const path = result.path ?? view.selected[0]?.path ?? [0];
     stage.show(sentence, result.tree, null, path);
     view.select([nodeAt(view.root, path)]);

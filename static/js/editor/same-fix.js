@@ -12,7 +12,7 @@ export const sameFixCommands = { s: () => link?.click() };
 /** @param {{change: object | null, same_fix: Record<string, string> | null}} saved */
 export async function offerSameFix({ change, same_fix: fix }) {
   link = undefined;
-  tell(4, change ? _("Saved.") : _("Your correction is kept, and waits for a second review."));
+  tell(3, change ? _("Saved.") : _("Your correction is kept until the reviewers agree or the lead decides."));
   if (!fix) return;
   const query = new URLSearchParams(fix);
   const { count } = await call("GET", `search/?${query}&limit=0`).catch(() => ({}));

@@ -94,7 +94,7 @@ export class TreeView {
     const { clientWidth, clientHeight } = this.frame;
     const head = this.movable || climbable(this.folding.top) ? HEADROOM : MARGIN;
     const fitting = Math.min(clientWidth / (width + 2 * MARGIN), clientHeight / (height + head));
-    this.scale = Math.max(this.movable && !this.whole ? 0.62 : 0.05, Math.min(this.movable ? 1.25 : 1, fitting));
+    this.scale = Math.max(this.movable && !this.whole ? 0.8 : 0.05, Math.min(this.movable ? 1.25 : 1, fitting));
     const spare = Math.max(0, width + 2 * MARGIN - clientWidth / this.scale) / 2;
     const x = this.boxes.get(this.focus[0])?.x ?? width / 2;
     this.centre = { x: Math.min(width / 2 + spare, Math.max(width / 2 - spare, x)), y: (height - head) / 2 };

@@ -1,5 +1,5 @@
 // The triage screen: one key decides and advances.
-import { call, uuid } from "../api.js";
+import { call, corpusPage, uuid } from "../api.js";
 import { _, byId } from "../dom.js";
 import { listen } from "../keys.js";
 import * as stage from "../stage.js";
@@ -16,6 +16,7 @@ const annotates = "annotates" in document.querySelector(".desk").dataset;
 /** @type {(() => void)[]} */
 const undoers = [];
 const editor = annotates ? new Editor() : null;
+const adjudicating = annotates && location.hash === "#adjudicate"; // here only to edit one tree
 let previewed = -1;
 let busy = false; // a correction or its undoing is on its way
 
@@ -24,7 +25,7 @@ function showCurrent() {
   editor?.leave();
   if (!queue.current) return showEnd(queue.exhausted);
   showItem(queue.current);
-  if (editor?.hasDraft(queue.current.sentence)) edit();
+  if (adjudicating || editor?.hasDraft(queue.current.sentence)) edit();
 }
 
 /** Fetch anew the loaded items of a sentence that has changed. @param {Item} item */
@@ -66,8 +67,9 @@ function edit() {
   const item = queue.current;
   if (!item) return;
   sendNote();
-  const onSave = (batch, saved) => exclusively(() => afterSave(item, batch, saved));
-  editor.open({ ...item, occurrence: item.occurrence.id, onSave, onClose: () => showItem(item) });
+  const back = adjudicating && (() => location.assign(`${corpusPage}adjudication/`));
+  const onSave = back || ((batch, saved) => exclusively(() => afterSave(item, batch, saved)));
+  editor.open({ ...item, occurrence: item.occurrence.id, onSave, onClose: back || (() => showItem(item)) });
 }
 
 /** Add what stands in the note field to the thread. */
@@ -171,9 +173,7 @@ if (annotates) {
     if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
     byId("note").blur();
-    if (event.key === "Escape") return;
-    if (byId("asking").checked && byId("note").value.trim() && !queue.current.verdict) judge("unsure", false);
-    else sendNote();
+    if (event.key === "Enter") sendNote();
   });
 }
 listen(() => (busy ? {} : editor?.isOpen ? editor.commands : commands));
