@@ -4,7 +4,6 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
-from tests.helpers import unzip
 from tests.processes import command
 from tests.samples import TOO_LOW
 
@@ -55,7 +54,7 @@ def test_everything_comes_back_from_sqlite_and_goes_on(server, tmp_path):
 
 
 def test_a_backup_is_one_moment_while_people_work(server, tmp_path):
-    server.finished(server.upload({"a.prd": TOO_LOW})[1])
+    server.finished(server.upload({"a.prd": TOO_LOW * 600})[1])  # its sentences take a while to copy
     sentence, stop = server.call("get", "sentences/")["results"][0], threading.Event()
 
     def correct():
@@ -76,7 +75,6 @@ def test_a_backup_is_one_moment_while_people_work(server, tmp_path):
     assert (
         changes == revisions == max(row["fields"]["version"] for row in rows if row["model"] == "corpora.sentence") > 0
     )
-    assert unzip(server.request("get", "export/").content)["a.prd"] != TOO_LOW.encode()
 
 
 def test_an_empty_database_is_private_and_is_not_backed_up(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.helpers import cells
-from tests.samples import ODD, framed
+from tests.samples import ODD, TOO_LOW, framed
 
 
 @pytest.fixture
@@ -77,10 +77,12 @@ def test_a_proposal_never_overwrites_a_later_correction(lead, an, binh, odd):
 
 def test_corrections_can_wait_for_approval(lead, an):
     lead.call("patch", "", {"needs_approval": True})
-    change = an.correct(lead.occurrences(rule="PPLOC^VP")[0], "PPLOC", "PP-LOC")
-    assert b"PPLOC" in lead.export()["a.prd"]
-    lead.post(f"changes/{change['id']}/approve/")
-    assert b"PPLOC" not in lead.export()["a.prd"]
+    (flag,) = lead.occurrences(rule="PPLOC^VP")
+    change = an.correct(flag, "PPLOC", "PP-LOC")
+    lead.correct(flag, "NP-SUB", "NP-TPC")  # the lead's own tree holds the change that waits
+    assert lead.export()["a.prd"] == TOO_LOW.encode()
+    lead.post("changes/approve/", up_to=change["id"])
+    assert "(NP-TPC (N-H cô)) (VP (V-H đi) (PP-LOC" in lead.export()["a.prd"].decode()
 
 
 def test_questions_are_gathered_with_their_threads_and_trees(lead, corpus, an):

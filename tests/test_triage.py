@@ -5,7 +5,7 @@ import openpyxl
 
 from tests.helpers import Person, run_jobs
 from tests.samples import ODD, TOO_LOW, framed
-from vtbreview.review import deciding
+from vtbreview.review import deciding, scanning
 
 
 def test_verdicts_outlive_rescans(lead, corpus):
@@ -88,3 +88,22 @@ def test_a_verdict_that_waited_behind_a_scan_is_kept(lead, corpus):
     lead.scan(markov=2)
     deciding.decide(corpus=corpus, user=lead.user, occurrence=low, kind="error", batch=uuid.uuid4())
     assert lead.state({"id": low.pk}) == "error"
+
+
+def during_the_scan(monkeypatch, action):
+    scan = scanning.scan
+    monkeypatch.setattr(scanning, "scan", lambda *args, **options: (scan(*args, **options), action())[0])
+
+
+def test_a_scan_that_is_cancelled_while_it_runs_shows_nothing(lead, corpus, monkeypatch):
+    before, job = lead.occurrences(), lead.post("scans/", detector="published", markov=0)
+    during_the_scan(monkeypatch, lambda: lead.post(f"jobs/{job['id']}/cancel/"))
+    run_jobs()
+    assert (lead.get(f"jobs/{job['id']}/")["state"], lead.occurrences()) == ("cancelled", before)
+
+
+def test_a_tree_that_is_corrected_during_a_scan_is_not_flagged_again(lead, corpus, monkeypatch):
+    (odd,) = lead.occurrences(rule="PPLOC^VP")
+    during_the_scan(monkeypatch, lambda: lead.correct(odd, "PPLOC", "PP"))
+    lead.scan()
+    assert [each["state"] for each in lead.occurrences(rule="PPLOC^VP")] == ["corrected"]

@@ -90,7 +90,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "  # a confirmed save outlives a power cut
+        "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -20,6 +20,8 @@ NEIGHBOURS = {  # the features that have a value, and those that have none -> wh
     ("", "left right"): _("without sisters"),
     ("left", ""): _("after {left}"),
     ("", "left"): _("at the start"),
+    ("right", ""): _("before {right}"),
+    ("", "right"): _("at the end"),
     ("before", ""): _("after “{before}”"),
     ("", "before"): _("at the start of a sentence"),
     ("after", ""): _("before “{after}”"),

@@ -64,7 +64,7 @@ def carry_out(replacement: Replacement) -> int:
     forest = read_forest([each.text for each in fresh] + [uploaded[each.pk] for each in lost])
     words = [tuple(forest.leaves(i)) for i in range(len(forest.sizes))]
     by_words, by_number = dict(zip(words, fresh, strict=False)), {each.number: each for each in fresh}
-    Clash.objects.filter(old__in=lost).delete()
+    Clash.objects.filter(old__file=earlier[0]).delete()
     Clash.objects.bulk_create(
         Clash(old=each, new=(said and by_words.get(said)) or by_number.get(each.number))
         for each, said in zip(lost, words[len(fresh) :], strict=True)

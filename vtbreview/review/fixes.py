@@ -75,7 +75,7 @@ def false_alarms(corpus: Corpus, matches: searching.Matches) -> list[str]:
     cleared = corpus.occurrences.filter(state=State.FALSE_ALARM, corrected=False)
     matching = set(matches.sentence.tolist())
     keys = {(pk, tuple(key)) for pk, *key in cleared.values_list("sentence", *NodeKey._fields) if pk in matching}
-    texts = dict(Sentence.objects.filter(pk__in={pk for pk, _key in keys}).values_list("id", "text"))
+    texts = {pk: each.text for pk, each in Sentence.objects.in_bulk({pk for pk, _key in keys}).items()}
     forest, order = read_forest(list(texts.values())), {pk: i for i, pk in enumerate(texts)}
     places = [
         (pk, n)
