@@ -1,5 +1,6 @@
 """Requests to a real server, on a large corpus against a small one."""
 
+import statistics
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -71,13 +72,13 @@ def other_features(site: Deployment) -> Actions:
 
 
 def compare(folder: Path, size: int, choose: Callable[[Deployment], Actions], times: int) -> None:
-    timings = []
-    for count in (3000, size):
-        with served(folder, count) as site:
-            timings.append({name: median(action, times) for name, action in choose(site).items()})
-    for name, small in timings[0].items():
-        large = timings[1][name]
-        report(f"{name}, {size:,} trees over 3,000", large / small, f"{large * 1000:.0f} ms and {small * 1000:.0f} ms")
+    """The two servers take turns, so that a change in the machine's speed touches both alike."""
+    with served(folder, 3000) as few, served(folder, size) as many:
+        for (name, first), second in zip(choose(few).items(), choose(many).values(), strict=True):
+            turns = [(median(first, 1), median(second, 1)) for _turn in range(times)]
+            small, large = map(statistics.median, zip(*turns, strict=True))
+            detail = f"{large * 1000:.0f} ms and {small * 1000:.0f} ms"
+            report(f"{name}, {size:,} trees over 3,000", large / small, detail)
 
 
 def requests(folder: Path) -> None:

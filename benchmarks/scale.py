@@ -12,15 +12,29 @@ from tests.processes import Deployment
 SMALL, LARGE = 50_000, 500_000
 
 
+def _import_seconds(site: Deployment) -> float:
+    stored, scanned = site.upload({"a.mrg": (site.folder / "a.mrg").read_bytes()})
+    site.call("post", f"jobs/{scanned['id']}/cancel/")
+    while not (stored := site.job(stored))["finished"]:
+        time.sleep(0.5)
+    return _between(stored["created"], stored["finished"])
+
+
+def _between(start: str, end: str) -> float:
+    return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+
+
 def _seconds(folder: Path, size: int) -> dict[str, float]:
     with served(folder, size) as site:
         scanned, stored = site.call("get", "jobs/")["results"][-2:]
-        start, middle, end = map(datetime.fromisoformat, (stored["created"], stored["finished"], scanned["finished"]))
         export = median(lambda: site.request("get", "export/"), 3)
+        imports = sorted(
+            [_between(stored["created"], stored["finished"]), *(_import_seconds(site) for _run in range(2))]
+        )
     command = run(*VTBREVIEW, "export", "a", site.folder / "out", VTBREVIEW_DATA_DIR=site.folder / "data")
     return {
-        "Import": (middle - start).total_seconds(),
-        "Scan": (end - middle).total_seconds(),
+        "Import": imports[1],
+        "Scan": _between(stored["finished"], scanned["finished"]),
         "Export as a download": export,
         "`export`": command.seconds,
     }

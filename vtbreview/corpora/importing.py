@@ -21,6 +21,7 @@ from vtbreview.corpora.models import Corpus, File, FileState, Original, Sentence
 from vtbreview.jobs.running import Run
 
 BATCH = 2000
+CHECKED = 20_000  # trees that are read at a time, which bounds the memory
 GAP_SECONDS = 0.005  # between batches, so that a waiting verdict gets its turn on SQLite
 COLUMNS = ("file", "number", "line", "start", "end", "problem", "text")
 STORED = _("Files stored: {files}. New sentences: {sentences}. Files already here: {same}.{replaced}")
@@ -112,8 +113,12 @@ def _new_files(corpus: Corpus, documents: list[Document], current: dict[str, Fil
 
 
 def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
-    problems = read_forest([text for each in news for text in each.document.texts]).problems
-    causes = {index: bulk.as_json(problem.message) for index, problem in problems.items()}
+    texts = [text for each in news for text in each.document.texts]
+    causes = {
+        start + index: bulk.as_json(problem.message)
+        for start in range(0, len(texts), CHECKED)
+        for index, problem in read_forest(texts[start : start + CHECKED]).problems.items()
+    }
     offset = 0
     for file, document, _earlier, kept in news:
         for number, (start, end, line) in enumerate(document.places):

@@ -19,7 +19,7 @@ from vtbreview.corpora import api as corpora
 from vtbreview.corpora import searching
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.models import ChangeSet, Revision, Role
-from vtbreview.review import corrections, fixes, services, sheets
+from vtbreview.review import corrections, fixes, previews, services, sheets
 from vtbreview.review.models import Check
 from vtbreview.review.serializers import Batched, PathField
 from vtbreview.web.downloads import spreadsheet
@@ -82,7 +82,7 @@ class SentenceViewSet(corpora.SentenceViewSet):
         """Try an edit on a draft. Nothing is stored."""
         data = checked(PreviewForm, request.data)
         edit = Edit(**data["edit"]) if "edit" in data else None
-        return Response(corrections.preview(self.corpus, self.get_object(), data["text"], edit))
+        return Response(previews.preview(self.corpus, self.get_object(), data["text"], edit))
 
     @extend_schema(request=CorrectionForm, responses={201: Saved})
     @action(["post"], detail=True)

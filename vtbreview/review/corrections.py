@@ -1,8 +1,7 @@
 """Save and undo corrections, and keep the flags of their sentences in step."""
 
-from collections import Counter, defaultdict
-from functools import lru_cache
-from typing import Any
+from collections import defaultdict
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -10,50 +9,15 @@ from django.shortcuts import get_object_or_404
 
 from detection.messages import _
 from detection.treebank.difference import Difference
-from detection.treebank.edits import Edit
-from detection.treebank.edits.apply import apply
-from detection.treebank.forest import NONE
 from detection.treebank.merging import parts
 from detection.treebank.reader import read_forest
-from detection.treebank.rules import rule_classes
-from detection.treebank.trees import parse
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora import revisions
-from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Role, Sentence
-from vtbreview.review import learning, verdicts
-from vtbreview.review.models import CONTESTED, SAMPLE, Kind, Occurrence, RuleCounts, State, Verdict
+from vtbreview.corpora.models import ChangeSet, Corpus, Revision, Role
+from vtbreview.review import learning, states, verdicts
+from vtbreview.review.models import CONTESTED, SAMPLE, Kind, Occurrence, State, Verdict
 from vtbreview.web.errors import Conflict
-
-
-def preview(corpus: Corpus, sentence: Sentence, text: str, edit: Edit | None) -> dict[str, Any]:
-    """Apply an edit to a draft, and compare the result with the saved sentence. Nothing is stored."""
-    tree, path = apply(parse(text), edit) if edit else (parse(text), None)
-    text = revisions.laid_out(sentence, tree)
-    parse(text)  # an edit may have taken it past a limit
-    forest = read_forest([sentence.text, text])
-    difference, classes = Difference(forest, 0, 1), rule_classes(forest, corpus.tagset, 0)
-    before, after = difference.outlines()
-    old, new = ([classes.names[i] for i in classes.of_node[forest.nodes(k)] if i != NONE] for k in (0, 1))
-    scan = corpus.scans.values_list("id", "created").first()
-    counts = _rule_counts(*scan) if scan else {}
-    labels = {forest.labels[label] for label in forest.label[forest.nodes(1)][1:]}
-    labels -= {forest.labels[label] for label in forest.label[forest.nodes(0)]}
-    return {
-        "text": text,
-        "tree": after,
-        "before": before,
-        "path": path,
-        "changed": bool(sentence.problem) or tree != parse(sentence.text),
-        "words_changed": difference.words_changed and not sentence.problem,
-        "rules": [{"rule": rule, "count": counts.get(rule, 0)} for rule in Counter(new) - Counter(old)],
-        "unknown_labels": sorted(label for label in labels if not corpus.tagset.allows(label)),
-    }
-
-
-@lru_cache(maxsize=8)
-def _rule_counts(scan: int, _created: object) -> dict[str, int]:
-    return RuleCounts.objects.filter(scan=scan).values_list("counts", flat=True).first() or {}
 
 
 @transaction.atomic
@@ -82,21 +46,15 @@ def correct(
         raise Conflict(_("This sentence was changed while you were editing it. Your draft is kept."))
     change = revisions.prepare(sentence, text, change_words=change_words)
     if occurrence:
-        verdict: dict[str, Any] = {
-            "corpus": corpus,
-            "user": user,
-            "occurrence": occurrence,
-            "kind": Kind.ERROR,
-            "batch": batch,
-        }
+        judge = partial(verdicts.judge, corpus=corpus, user=user, occurrence=occurrence, kind=Kind.ERROR, batch=batch)
         if corpus.allows(Role.LEAD) and corpus.occurrences.filter(pk=occurrence.pk, state__in=CONTESTED).exists():
-            verdicts.judge(**verdict, final=True)
+            judge(final=True)
         elif _is_blind(corpus, occurrence):
-            verdicts.judge(**verdict, proposal=change.text, proposal_version=version)
+            judge(proposal=change.text, proposal_version=version)
             if not agreed_proposal(occurrence):
                 return None
         else:
-            verdicts.judge(**verdict)
+            judge()
     return save(corpus=corpus, user=user, changes=[change], reason=reason, batch=batch)
 
 
@@ -108,16 +66,16 @@ def _is_blind(corpus: Corpus, occurrence: Occurrence) -> bool:
 
 def agreed_proposal(occurrence: Occurrence) -> Verdict | None:
     """Return a proposal once two people call it an error, and no two propose different trees."""
-    said = [verdict for verdict in verdicts.standing([occurrence.pk])[occurrence.pk] if not verdict.final]
+    said = [verdict for verdict in states.standing([occurrence.pk])[occurrence.pk] if not verdict.final]
     proposed = [verdict for verdict in said if verdict.proposal]
     agreed = len(said) > 1 and all(verdict.kind == Kind.ERROR for verdict in said)
-    trees = {tuple(parts(verdicts.proposed_now(each) or each.proposal)) for each in proposed}
+    trees = {tuple(parts(states.proposed_now(each) or each.proposal)) for each in proposed}
     return proposed[-1] if agreed and len(trees) == 1 else None
 
 
 def apply_proposal(corpus: Corpus, verdict: Verdict, *, author: User, batch: UUID) -> ChangeSet:
     sentence = corpus.sentences.select_related("file").filter(occurrences=verdict.occurrence_id).first()
-    if not sentence or not (text := verdicts.proposed_now(verdict)):
+    if not sentence or not (text := states.proposed_now(verdict)):
         raise Conflict(_("The sentence has changed since this tree was proposed. Correct it in the editor."))
     change = revisions.prepare(sentence, text, change_words=True)
     return save(corpus=corpus, user=author, changes=[change], reason="", batch=batch)
@@ -170,6 +128,6 @@ def _follow(change: ChangeSet) -> ChangeSet:
         live = set(unjudged.values_list("id", flat=True))
         bulk.update(Occurrence, ("listed",), [(False, pk) for gone, *_key, pk in rows if gone and pk in live])
     bulk.update(Occurrence, ("corrected", "version", "start", "end", "label", "place"), rows)
-    verdicts.settle(occurrences)
+    states.settle(occurrences)
     learning.start(corpus=change.corpus, user=change.author)
     return change

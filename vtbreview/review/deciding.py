@@ -9,7 +9,7 @@ from django.db import transaction
 from detection.messages import Refusal
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.review import corrections, verdicts
+from vtbreview.review import corrections, states, verdicts
 from vtbreview.review.models import Kind, Note, Occurrence, Verdict
 
 
@@ -31,13 +31,13 @@ def _follow_agreement(corpus: Corpus, user: User, batch: UUID) -> None:
     """Save a proposed tree when a verdict makes the reviewers agree, and take it back when one ends the agreement."""
     touched = Verdict.objects.filter(batch=batch).values("occurrence")
     for occurrence in Occurrence.objects.filter(pk__in=touched, verdicts__proposal__gt="").distinct():
-        if any(verdict.final for verdict in verdicts.standing([occurrence.pk])[occurrence.pk]):
+        if any(verdict.final for verdict in states.standing([occurrence.pk])[occurrence.pk]):
             continue
         own, agreed = uuid5(batch, str(occurrence.pk)), corrections.agreed_proposal(occurrence)
         presses = list(occurrence.verdicts.filter(final=False).values_list("batch", flat=True))
         saved = corpus.changes.filter(batch__in=[*presses, *(uuid5(each, str(occurrence.pk)) for each in presses)])
         with suppress(Refusal):  # a later edit is in the way, which is for the lead to sort out
-            if agreed and not verdicts.is_applied(agreed) and not corpus.changes.filter(batch=own).exists():
+            if agreed and not states.is_applied(agreed) and not corpus.changes.filter(batch=own).exists():
                 corrections.apply_proposal(corpus, agreed, author=agreed.author, batch=own)
             elif not agreed and (change := saved.filter(undoes=None, undoings=None).first()):
                 corrections.take_back(corpus=corpus, user=user, change=change, batch=own)
@@ -62,7 +62,7 @@ def adjudicate(
         chosen
         and chosen.proposal
         and kind == Kind.ERROR
-        and not verdicts.is_applied(chosen)
+        and not states.is_applied(chosen)
         and not corpus.changes.filter(batch=batch).exists()
     ):
         corrections.apply_proposal(corpus, chosen, author=user, batch=batch)

@@ -20,7 +20,7 @@ from detection.treebank.trees import one_line, tree_at
 from vtbreview.accounts.models import User
 from vtbreview.corpora.comparing import compared
 from vtbreview.corpora.models import Sentence
-from vtbreview.review import verdicts
+from vtbreview.review import states, verdicts
 from vtbreview.review.models import SAMPLE, Note, Occurrence, State
 
 Item = dict[str, Any]
@@ -32,7 +32,7 @@ def items(ids: Sequence[int], user: User) -> list[Item]:
     examples = Sentence.objects.in_bulk({pk for each in occurrences for pk, _version, _node in each.flag.usual})
     forest = read_forest([each.sentence.text for each in occurrences] + [each.text for each in examples.values()])
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
-    said = verdicts.standing(ids)
+    said = states.standing(ids)
     threads: dict[int, list[Note]] = defaultdict(list)
     notes = Note.objects.filter(Q(author=user) | ~verdicts.BLIND, occurrence__in=ids)  # here leads review blind too
     for note in notes.select_related("author"):

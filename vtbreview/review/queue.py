@@ -82,11 +82,9 @@ def take(*, corpus: Corpus, user: User, count: int, shown: Sequence[int], **filt
         ids += free.filter(not_for_others(corpus, user)).exclude(pk__in=ids)[: count - len(ids)]
 
         on_screen = Occurrence.objects.filter(pk__in=[*shown, *ids]).exclude(first_reviewer=user)
-        flags = [
-            flag
-            for flag, *facts in on_screen.values_list("flag", "corpus", "state")
-            if facts == [corpus.pk, State.OPEN]
-        ]
+        # The corpus is compared here: in the query it would make SQLite walk the corpus's index instead of the ids.
+        facts = on_screen.values_list("flag", "corpus", "state")
+        flags = [flag for flag, owner, state in facts if (owner, state) == (corpus.pk, State.OPEN)]
         held = Flag.objects.filter(holder=user).values_list("id", "corpus")
         Flag.objects.filter(pk__in=[pk for pk, owner in held if owner == corpus.pk]).update(holder=None)
         unheld = Flag.objects.filter(Q(holder=None) | Q(held_until__lt=now), pk__in=flags)
@@ -104,15 +102,13 @@ def _assigned(some: QuerySet[Assignment]) -> Q:
 
 def not_for_others(corpus: Corpus, user: User) -> Q:
     """An assignment covers the first review. Anybody may give the second."""
-    theirs = _assigned(assignments(corpus).exclude(member__user=user))
-    return theirs and ~theirs | _assigned(assignments(corpus).filter(member__user=user)) | Q(
-        first_reviewer__isnull=False
-    )
+    if not (theirs := _assigned(assignments(corpus).exclude(member__user=user))):
+        return Q()
+    return ~theirs | _assigned(assignments(corpus).filter(member__user=user)) | Q(first_reviewer__isnull=False)
 
 
 def recent(corpus: Corpus, user: User) -> list[int]:
     """Return the occurrences that the user judged last, the oldest first."""
     latest = corpus.verdicts.filter(author=user, final=False, occurrence__first_reviewer__isnull=False)
-    return list(dict.fromkeys(latest.order_by("-created").values_list("occurrence", flat=True)[: 3 * RECENT]))[:RECENT][
-        ::-1
-    ]
+    ids = latest.order_by("-created").values_list("occurrence", flat=True)[: 3 * RECENT]
+    return list(dict.fromkeys(ids))[:RECENT][::-1]

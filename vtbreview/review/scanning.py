@@ -20,7 +20,7 @@ from vtbreview import bulk
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus, File, FileState
 from vtbreview.jobs.running import Run
-from vtbreview.review import learning, verdicts
+from vtbreview.review import learning, states
 from vtbreview.review.models import FIRST_RANK, SAMPLE, SCORES, Flag, Occurrence, RuleCounts, Scan, State
 
 IDENTITY = ("sentence", "source", "start", "end", "label", "place")
@@ -162,4 +162,4 @@ def _publish(corpus: Corpus, taken: snapshot.Snapshot, found: Found) -> None:
     replaced = Q(sentence__file__in=File.objects.filter(corpus=corpus, state=FileState.REPLACED))
     returned = withdrawn & (Q(corrected=True) | Q(source__startswith=SAMPLE))
     half_judged = Q(first_reviewer__isnull=False, state__in=UNJUDGED)
-    verdicts.settle(corpus.occurrences.filter(half_judged | returned | (replaced & ~withdrawn)))
+    states.settle(corpus.occurrences.filter(half_judged | returned | (replaced & ~withdrawn)))

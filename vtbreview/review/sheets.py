@@ -13,7 +13,7 @@ from detection.messages import Message
 from detection.treebank.reader import read_forest
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Revision
-from vtbreview.review import verdicts
+from vtbreview.review import states, verdicts
 from vtbreview.review.models import Kind, Occurrence, State
 
 Table = tuple[list[str], Iterator[Sequence[Any]]]
@@ -33,10 +33,10 @@ def _threads(corpus: Corpus, user: User) -> dict[int, str]:
 
 def _flag_rows(corpus: Corpus, user: User) -> Iterator[Sequence[Any]]:
     said, threads = (
-        verdicts.standing(corpus.occurrences.all(), verdicts.unblinded(corpus, user)),
+        states.standing(corpus.occurrences.all(), verdicts.unblinded(corpus, user)),
         _threads(corpus, user),
     )
-    states, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
+    names, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
     fields = ("flag__rule", "flag__detector", "score", "reason", "sentence__file__name", "sentence__line", "label")
     listed = corpus.occurrences.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
     rows = iter(list(listed.values_list("id", "state", "sentence__text", *fields)))
@@ -46,7 +46,7 @@ def _flag_rows(corpus: Corpus, user: User) -> Iterator[Sequence[Any]]:
             by_whom = "; ".join(f"{verdict.author}: {kinds[verdict.kind]}" for verdict in said[pk])
             notes = threads.get(pk, "")
             words = " ".join(forest.leaves(i))
-            yield rule, detector, score, Message(*reason).text(_), *place, words, states[state], by_whom, notes
+            yield rule, detector, score, Message(*reason).text(_), *place, words, names[state], by_whom, notes
 
 
 def questioned(corpus: Corpus, user: User) -> QuerySet[Occurrence]:

@@ -7,7 +7,7 @@ from vtbreview.corpora import members
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.comparing import compared
 from vtbreview.corpora.models import Corpus, Role
-from vtbreview.review import queue, sheets, verdicts
+from vtbreview.review import queue, sheets, states
 from vtbreview.review.items import items
 from vtbreview.review.models import CONTESTED, Kind, Scope, State
 from vtbreview.review.views import finders
@@ -37,10 +37,10 @@ def adjudication(request: SignedInRequest, corpus: Corpus) -> Context:
         context |= {"last": last, "last_change": corpus.changes.filter(batch=last.batch, undoings=None).first()}
     for item in items(list(page), request.user):
         occurrence, text = item["occurrence"], item["sentence"].text
-        said = verdicts.standing([occurrence.pk])[occurrence.pk]
+        said = states.standing([occurrence.pk])[occurrence.pk]
         trees = compared(
             [
-                (text, (verdict.proposal and (verdicts.proposed_now(verdict) or verdict.proposal)) or text)
+                (text, (verdict.proposal and (states.proposed_now(verdict) or verdict.proposal)) or text)
                 for verdict in said
             ]
         )
