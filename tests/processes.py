@@ -48,7 +48,7 @@ def wait_for(condition, seconds=180):
     deadline = time.time() + seconds
     while not (result := condition()):
         assert time.time() < deadline, "waited in vain"
-        time.sleep(0.07)
+        time.sleep(0.09)  # slowly enough for the rate limit
     return result
 
 
