@@ -12,7 +12,7 @@ from detection.findings import Finding, Fix, Flag, Study
 from detection.messages import Message, _
 from detection.ranking.questions import RELABEL
 from detection.ranking.queue import Evidence
-from detection.ranking.reasons import Reasons
+from detection.ranking.reasons import Reasons, category_pattern
 from detection.ranking.surroundings import Surroundings, codes
 from detection.ranking.weighing import Suspects
 from detection.treebank.edits import Edit
@@ -106,17 +106,14 @@ def _nearest(label: str, legal: dict[str, int]) -> list[str]:
 
 def _heads(around: Surroundings) -> Iterator[Finding]:
     forest, tagset = around.forest, around.tagset
-    marked = np.array(
-        [bool(tagset.heads) and tagset.head_mark in Label.parse(label).functions for label in around.labels]
-    )
-    heads = np.flatnonzero(marked[around.label] & forest.is_word)
+    heads = np.flatnonzero(around.is_head & forest.is_word)
     mothers = around.category[forest.mother[heads]]
     for mother, label in sorted(set(zip(mothers.tolist(), around.label[heads].tolist(), strict=True))):
         phrase, found = forest.categories[mother], around.labels[label]
         nodes = heads[(mothers == mother) & (around.label[heads] == label)]
         tag, usual = Label.parse(found).category, tagset.heads.get(phrase, [])
         if usual and not _heads_it(tagset, tag, phrase) and len(nodes) <= max(2, (mothers == mother).sum() / 300):
-            links = {"times": ("pattern", f"{quoted(found)} > /^{re.escape(phrase)}([-=]|$)/")}
+            links = {"times": ("pattern", f"{quoted(found)} > {category_pattern(phrase)}")}
             reason = Message(HEAD, {"found": found, "mother": phrase, "times": len(nodes)}, links)
             others = [other for other in tagset.heads if _heads_it(tagset, tag, other)][:3]
             fixes = tuple(

@@ -75,7 +75,7 @@ class Reasons:
                 own, outer = self._node(node), self._node(mother)
                 values["mother"] = shown(mother)
                 patterns = [
-                    f"{own} $ * > {outer}" if name == "∅" else f"{own} >: ({_category(name)} > {outer})"
+                    f"{own} $ * > {outer}" if name == "∅" else f"{own} >: ({category_pattern(name)} > {outer})"
                     for name in outcomes
                 ]
                 values["found"], values["usual"] = (
@@ -127,7 +127,7 @@ class Reasons:
         each = (
             map(self._node, daughters)
             if name == "daughters"
-            else (_category(forest.categories[around.category[d]]) for d in daughters)
+            else (category_pattern(forest.categories[around.category[d]]) for d in daughters)
         )
         return around.contents(node), " ".join(
             f"<{i} {p}" for i, p in enumerate(each, 1)
@@ -145,5 +145,5 @@ def _place(features: dict[str, str]) -> Message | str:
     return Message(NEIGHBOURS[present, absent], near) if near else ""
 
 
-def _category(name: str) -> str:
+def category_pattern(name: str) -> str:
     return f"/^{escaped(name)}([-=]|$)/" if name[:1].isalpha() else quoted(name)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from detection.arrays import Ints, intern, mix
+from detection.arrays import Ints, Mask, intern, mix
 from detection.treebank.forest import NONE, Forest
 from detection.treebank.labels import Label, without_index
 from detection.treebank.tagset import Tagset
@@ -84,12 +84,16 @@ class Surroundings:
         return last[:-1]
 
     @cached_property
+    def is_head(self) -> Mask:
+        marked = np.array([self.tagset.head_mark in Label.parse(label).functions for label in self.labels])
+        return marked[self.label]
+
+    @cached_property
     def key_leaf(self) -> Ints:
         """The leaf that best stands for a node: down its marked heads, or else its first daughters that are words."""
         forest = self.forest
-        marked = np.array([self.tagset.head_mark in Label.parse(label).functions for label in self.labels])
         lettered = np.array([label[:1].isalpha() for label in self.labels])
-        merit = (4 * marked[self.label] + 2 * lettered[self.label] + forest.is_word) * self.real
+        merit = (4 * self.is_head + 2 * lettered[self.label] + forest.is_word) * self.real
         best = np.zeros(len(forest) + 1, np.int64)
         np.maximum.at(best, forest.mother, merit << 32 | (2**32 - 1 - np.arange(len(forest))))
         key = np.where(forest.is_phrase, 2**32 - 1 - (best[:-1] & 2**32 - 1), np.arange(len(forest)))

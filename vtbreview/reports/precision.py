@@ -84,7 +84,7 @@ def curve(corpus: Corpus) -> list[Row]:
 
 
 def samples(corpus: Corpus) -> list[Row]:
-    """Estimate, for each sample, how many of the corpus's trees had an error when it was drawn."""
+    """Estimate, for each sample, how many of the corpus's trees had an error when it was judged."""
     if not (names := sampling.sources(corpus)):
         return []
     rows, trees = _grouped(corpus, "source", Q(source__in=names)), corpus.sentences.filter(problem__isnull=True).count()

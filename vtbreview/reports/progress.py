@@ -16,7 +16,7 @@ Row = dict[str, Any]
 BREAK_SECONDS = 600  # a longer gap between two verdicts is not work
 
 
-def by_day(corpus: Corpus) -> list[Row]:
+def by_day(corpus: Corpus, flagged_now: int) -> list[Row]:
     """Return running totals, from the day of the first scan."""
     zone, changes = timezone.get_current_timezone(), defaultdict[date, Counter[str]](Counter)
     for state, judged, mended in corpus.occurrences.filter(state__in=JUDGED).values_list("state", "judged", "mended"):
@@ -25,7 +25,7 @@ def by_day(corpus: Corpus) -> list[Row]:
         if mended:
             changes[mended.astimezone(zone).date()]["corrected"] += 1
     found = {at.astimezone(zone).date(): n for at, n in corpus.scans.order_by("id").values_list("created", "found")}
-    found[timezone.localdate()] = corpus.occurrences.filter(state__in=FLAGGED).count()
+    found[timezone.localdate()] = flagged_now
     rows, total = [], Counter[str]()
     for day in sorted(changes.keys() | found.keys()):
         total += changes[day]
