@@ -43,29 +43,30 @@ class Difference:
         self._boundary = {0: 0}  # a gap between old words -> the same gap between the new ones
         for _tag, i, end, j, stop in SequenceMatcher(None, before, after, False).get_opcodes():
             self._boundary |= {i + k: j + k for k in range(end - i) if end - i == stop - j} | {end: stop}
-        self._old = _nodes(forest, old)
-        self._new = {node.key: node for node in _nodes(forest, new)}
+        self.old_nodes = _nodes(forest, old)
+        self.new_nodes = {node.key: node for node in _nodes(forest, new)}
 
-    def _moved(self, key: NodeKey) -> NodeKey:
+    def moved(self, key: NodeKey) -> NodeKey:
+        """Return an old node's key with its span counted in the new words."""
         return key._replace(start=self._boundary.get(key.start, NONE), end=self._boundary.get(key.end, NONE))
 
     def survivors(self) -> dict[NodeKey, NodeKey]:
         """Map the key of each old node that still has its word and its rule to its key now."""
-        pairs = ((node, self._new.get(self._moved(node.key))) for node in self._old)
+        pairs = ((node, self.new_nodes.get(self.moved(node.key))) for node in self.old_nodes)
         return {old.key: new.key for old, new in pairs if new and (old.word, old.rule) == (new.word, new.rule)}
 
     def outlines(self) -> tuple[Outline | None, Outline | None]:
         """Return both trees, with the nodes marked that are new, gone, respelt or under another mother."""
         kept = {}
-        for number, old in enumerate(self._old):
-            new = self._new.get(self._moved(old.key))
+        for number, old in enumerate(self.old_nodes):
+            new = self.new_nodes.get(self.moved(old.key))
             if new and new.word == old.word and self._same_mother(old.mother, new.mother):
                 kept[new.key] = number
-        gone = set(range(1, len(self._old))) - set(kept.values())
-        added = {number for number, key in enumerate(self._new) if number and key not in kept}
-        if not self._old or not self._new:
+        gone = set(range(1, len(self.old_nodes))) - set(kept.values())
+        added = {number for number, key in enumerate(self.new_nodes) if number and key not in kept}
+        if not self.old_nodes or not self.new_nodes:
             gone = added = set()
         return outline(self.forest, self.sentences[0], gone), outline(self.forest, self.sentences[1], added)
 
     def _same_mother(self, old: NodeKey | None, new: NodeKey | None) -> bool:
-        return not old or not new or old.label == new.label or self._moved(old)[:2] == new[:2]
+        return not old or not new or old.label == new.label or self.moved(old)[:2] == new[:2]
