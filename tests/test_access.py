@@ -16,8 +16,8 @@ READ = {  # the least role that may GET
         conflicts conflicts-list
         jobs-list jobs-detail files-list sentences-list sentences-detail sentences-context changes-list changes-detail
         changes-revisions changes-spreadsheet search-list checks-list export-list scans-list flags-list
-        flags-spreadsheet occurrences-list occurrences-detail queue-recent verdicts-list notes-list notes-questions
-        assignments-list members-list report-list report-spreadsheet""",
+        flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list notes-list notes-questions
+        assignments-list assignments-choices members-list report-list report-spreadsheet""",
     "lead": "adjudication team invitations-list",
 }
 WRITE = {  # the least role that may use any other method
@@ -58,7 +58,7 @@ def things(lead, corpus, an):
         "occurrence": flag["id"],
         "sentence": flag["sentence"],
         "change": an.correct(flag, "PPLOC", "PP")["id"],
-        "conflict": corpus.clashes.get().pk,
+        "conflict": lead.get("conflicts/")["results"][0]["id"],
         "file": corpus.files[0].pk,
         "job": corpus.jobs[0].pk,
         "check": lead.post("checks/", name="x", query="NP")["id"],

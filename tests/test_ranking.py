@@ -95,7 +95,7 @@ def test_a_share_goes_to_kinds_not_yet_tried():
 
 
 def test_false_alarms_send_their_relatives_back_in_the_application(lead, monkeypatch):
-    monkeypatch.setattr("vtbreview.review.scanning.QUICK", 100)
+    monkeypatch.setattr("vtbreview.scans.scanning.QUICK", 100)
     lead.new_corpus({"a.prd": DEMO}, detector="all")
     assert [each["settings"]["detector"] for each in lead.get("scans/")["results"]] == ["all", "published"]
     before = lead.occurrences(state="open")

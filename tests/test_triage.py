@@ -5,7 +5,7 @@ import openpyxl
 
 from tests.helpers import Person, run_jobs
 from tests.samples import ODD, TOO_LOW, framed
-from vtbreview.review import deciding, scanning
+from vtbreview.scans import scanning
 
 
 def test_verdicts_outlive_rescans(lead, corpus):
@@ -13,8 +13,8 @@ def test_verdicts_outlive_rescans(lead, corpus):
     lead.judge(low, "error")
     lead.scan(markov=0)
     lead.scan(markov=2)
-    assert [each["id"] for each in lead.occurrences(state="error")] == [low["id"]]
-    assert [each["id"] for each in lead.occurrences(rule="AP^NP^VP")] == [low["id"]]
+    assert lead.occurrences(state="error") == [low | {"state": "error"}]
+    assert lead.occurrences(rule="AP^NP^VP") == []
 
 
 def test_undo_restores_the_verdict_before(lead, corpus):
@@ -84,10 +84,10 @@ def test_a_token_works_until_it_is_revoked(lead, corpus, client):
 
 
 def test_a_verdict_that_waited_behind_a_scan_is_kept(lead, corpus):
-    low = corpus.occurrences.get(flag__rule="AP^NP → A PP")
+    (low,) = lead.draw(rule="AP^NP")
     lead.scan(markov=2)
-    deciding.decide(corpus=corpus, user=lead.user, occurrence=low, kind="error", batch=uuid.uuid4())
-    assert lead.state({"id": low.pk}) == "error"
+    lead.judge(low, "error", finding=low["finding"])
+    assert [(each["id"], each["rule"]) for each in lead.occurrences(state="error")] == [(low["id"], "AP^NP → A PP")]
 
 
 def during_the_scan(monkeypatch, action):

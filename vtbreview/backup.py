@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import DateTimeField, JSONField, Model, UUIDField
+from django.db.models import DateField, DateTimeField, JSONField, Model, UUIDField
 
 from detection.messages import Refusal
 from vtbreview import bulk
@@ -109,6 +108,7 @@ def _copy(source: str, target: str) -> None:
     database = connections[target]
     adapters = {
         JSONField: bulk.as_json,
+        DateField: database.ops.adapt_datefield_value,
         DateTimeField: database.ops.adapt_datetimefield_value,
         UUIDField: lambda value: value.hex,
     }
@@ -121,5 +121,5 @@ def _copy(source: str, target: str) -> None:
             [value if value is None or not to else to(value) for to, value in zip(adapt, row, strict=True)]
             for row in stored
         )
-        while some := list(islice(rows, size)):
+        for some in bulk.chunks(rows, size):
             bulk.insert(model, names, some, target)

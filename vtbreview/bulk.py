@@ -1,13 +1,22 @@
 """Write many rows at once. Django's `bulk_create` spends ten times as long on building objects as on the database."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
 
 import orjson
 from django.db import connections
 from django.db.models import Field, Model
 
 Row = Sequence[Any]
+Item = TypeVar("Item")
+CHUNK = 5000  # ids in one query, well below what either database takes
+
+
+def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
 
 
 def as_json(value: Any) -> str:
@@ -31,10 +40,12 @@ def insert(model: type[Model], names: Sequence[str], rows: Iterable[Row], using:
             cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", list(rows))
 
 
-def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
+def update(model: type[Model], names: Sequence[str], rows: Sequence[Row], using: str = "default") -> None:
     """Set the named fields. The last value of each row is its id."""
+    if not rows:
+        return
     table, columns = _quoted(model, names)
-    with connections["default"].cursor() as cursor:
+    with connections[using].cursor() as cursor:
         cursor.executemany(f"UPDATE {table} SET {', '.join(f'{name} = %s' for name in columns)} WHERE id = %s", rows)
 
 

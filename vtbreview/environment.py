@@ -51,6 +51,11 @@ def database_file() -> Path:
     return path
 
 
+def address_file() -> Path:
+    """Where the server notes its address, for the links that commands print."""
+    return data_folder() / "address"
+
+
 def secret_key() -> str:
     """Return the configured key, or else the one that this data folder made for itself."""
     if key := setting("VTBREVIEW_SECRET_KEY"):

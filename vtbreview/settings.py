@@ -36,6 +36,8 @@ INSTALLED_APPS = [
     "vtbreview.accounts",
     "vtbreview.jobs",
     "vtbreview.corpora",
+    "vtbreview.corrections",
+    "vtbreview.scans",
     "vtbreview.review",
 ]
 MIDDLEWARE = [
@@ -115,6 +117,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_SENSITIVE_PARAMETERS = ["password"]  # the log may name who was locked out
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en"

@@ -1,6 +1,16 @@
 // Apply a previewed edit to every match that is still ticked, on this page of results or another.
 import { call, corpusPage, showFailure, storagePrefix, uuid } from "./api.js";
-import { _, byId } from "./dom.js";
+import { _, byId, html, put } from "./dom.js";
+
+/**
+ * Say what was held back or left alone, which History would not show.
+ * @param {HTMLFormElement} form
+ * @param {{id: number | null, notice: string}} done
+ */
+function showResult(form, done) {
+  const link = done.id && html("a", { href: `${corpusPage}history/${done.id}/` }, _("See the change set"));
+  put(form, html("p", { class: "notice", role: "status" }, `${done.notice} `, link));
+}
 
 /** @param {HTMLFormElement} form */
 function setUp(form) {
@@ -30,6 +40,7 @@ function setUp(form) {
     try {
       const done = await call("POST", "fixes/", { kind, query, op, text, batch, excluded, as_of: asOf, reason: form.reason.value });
       sessionStorage.removeItem(key);
+      if (done.held || done.passed_over) return showResult(form, done);
       location.assign(done.kind ? corpusPage : `${corpusPage}history/${done.id}/`);
     } catch (failure) {
       showFailure(form.querySelector("[role=alert]"), failure);

@@ -13,8 +13,8 @@ const { before: tree } = sentence.problem ? { before: null } : await call("POST"
 
 const show = () => stage.show(sentence, tree, null);
 
-/** @type {(batch: string, saved: object) => void} */
-function onSave(_batch, saved) {
+/** @type {(saved: object) => void} */
+function onSave(saved) {
   sessionStorage.saved = JSON.stringify(saved);
   location.reload();
 }

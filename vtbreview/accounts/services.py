@@ -6,6 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils.http import urlsafe_base64_encode
 
+from detection.treebank.labels import fold
 from vtbreview.accounts.models import Token, User, digest
 
 
@@ -13,6 +14,12 @@ from vtbreview.accounts.models import Token, User, digest
 def first_lead() -> User:
     """Return the first lead, who exists from the start so that corpora can be imported for them."""
     return User.objects.filter(is_superuser=True).first() or User.objects.create_superuser("lead")
+
+
+def is_taken(name: str, *, apart_from: User) -> bool:
+    """Names that differ only in case or spelling, such as `an` and `An`, would be taken for each other."""
+    others = User.objects.exclude(pk=apart_from.pk or 0).values_list("username", flat=True)
+    return fold(name) in map(fold, others)
 
 
 def welcome_path(lead: User) -> str:

@@ -5,9 +5,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.auth.views import PasswordResetConfirmView
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from vtbreview.accounts import services
 from vtbreview.accounts.models import User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -22,6 +24,12 @@ class AccountForm(BaseUserCreationForm):
 
     class Meta(BaseUserCreationForm.Meta):
         model = User
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if services.is_taken(name, apart_from=self.instance):
+            raise self.instance.unique_error_message(User, ("username",))
+        return name
 
 
 @login_not_required
@@ -49,3 +57,9 @@ class ResetView(PasswordResetConfirmView):
     template_name = "accounts/reset.html"
     post_reset_login, post_reset_login_backend = True, BACKEND
     success_url = "/"
+
+    @transaction.atomic
+    def form_valid(self, form: Any) -> HttpResponse:
+        """Whoever had the old password may have made a token with it."""
+        form.user.tokens.all().delete()
+        return super().form_valid(form)

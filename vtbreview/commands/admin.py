@@ -52,5 +52,9 @@ def reset_link(user: str) -> None:
     from django.conf import settings
 
     from vtbreview.accounts.services import reset_path
+    from vtbreview.environment import address_file
 
-    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(user_named(user)))
+    address = settings.PUBLIC_URL
+    if not address:
+        address = address_file().read_text(encoding="utf-8") if address_file().exists() else "http://127.0.0.1:8000"
+    click.echo(address + reset_path(user_named(user)))

@@ -22,6 +22,7 @@ def serve(host: str, port: int) -> None:
     from django.urls import get_resolver
 
     from vtbreview.accounts.services import first_lead, welcome_path
+    from vtbreview.environment import address_file
 
     options: dict[str, object] = {"threads": 8, "max_request_body_size": settings.UPLOAD_BYTES + 1024**2}
     if settings.PUBLIC_URL.startswith("https:"):
@@ -35,6 +36,8 @@ def serve(host: str, port: int) -> None:
 
     lead, port = first_lead(), getattr(server, "effective_port", port)
     address = settings.PUBLIC_URL or f"http://{'localhost' if host in ('0.0.0.0', '::', '::1') else host}:{port}"
+    if not settings.PUBLIC_URL:
+        address_file().write_text(address, encoding="utf-8")
     if host not in ("127.0.0.1", "localhost", "::1") and not settings.PUBLIC_URL:
         click.echo("To answer other computers, set VTBREVIEW_URL to the address that they will use.", err=True)
     click.echo(f"vtbreview is running. Open {address}{'/' if lead.has_usable_password() else welcome_path(lead)}")

@@ -57,7 +57,7 @@ def import_(name: str, paths: Sequence[Path], encoding: str, lead: str | None, *
     start_django()
     from vtbreview.accounts.services import first_lead
     from vtbreview.corpora.services import create_corpus
-    from vtbreview.review.services import upload
+    from vtbreview.review.services.uploads import upload
 
     user = user_named(lead) if lead else first_lead()
     existing = corpus_named(name, user)
@@ -115,7 +115,7 @@ def _see_through(job: "Job") -> str:
 def export(name: str, folder: Path, lead: str | None, overwrite: bool, original: bool) -> None:
     """Write a corpus's files under their own names and folders."""
     start_django()
-    from vtbreview.corpora import exporting
+    from vtbreview.corrections import exporting
 
     corpus = corpus_named(name, user_named(lead) if lead else None)
     if not corpus:

@@ -1,9 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse
 from django.utils.translation import gettext
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -12,15 +10,12 @@ from rest_framework.response import Response
 
 from detection.treebank.reader import read_forest
 from vtbreview.accounts.api import SignedInViewSet
-from vtbreview.corpora import deleting, exporting, services
+from vtbreview.corpora import deleting, services
 from vtbreview.corpora.access import InCorpus, corpus_for
-from vtbreview.corpora.models import Clash, Corpus, File, Role, Sentence
+from vtbreview.corpora.models import Corpus, File, Role, Sentence
 from vtbreview.jobs import services as jobs
 from vtbreview.jobs.models import Job
-from vtbreview.web.downloads import download
 from vtbreview.web.schema import Id, MessageField, checked
-
-A_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 class CorpusSerializer(serializers.ModelSerializer):
@@ -178,39 +173,3 @@ class SentenceViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus
         texts = dict(near.values_list("number", "text"))
         forest = read_forest([texts.get(sentence.number + step, "") for step in (-1, 1)])
         return Response({"before": " ".join(forest.leaves(0)), "after": " ".join(forest.leaves(1))})
-
-
-class ClashSerializer(serializers.ModelSerializer):
-    old = SentenceSerializer()
-    new = SentenceSerializer(allow_null=True)
-
-    class Meta:
-        model = Clash
-        fields = ["id", "old", "new"]
-
-
-class ClashViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, InCorpus):
-    """Corrected sentences that a newer file changed. Correct the new sentence, or delete the conflict to keep it."""
-
-    queryset = Clash.objects.none()
-    serializer_class = ClashSerializer
-
-    def get_queryset(self) -> QuerySet[Clash]:
-        return self.corpus.clashes.select_related("old__file", "new__file")
-
-
-class ExportForm(serializers.Serializer):
-    format = serializers.ChoiceField(list(exporting.FORMATS), default="files")
-    original = serializers.BooleanField(default=False, help_text="Leave the corrections out.")
-
-
-class ExportViewSet(InCorpus):
-    pagination_class = None
-
-    @extend_schema(parameters=[ExportForm], responses=A_FILE)
-    def list(self, request: Request, corpus_id: int) -> FileResponse:
-        """Download the corpus: its own files in a zip, Penn format, JSON Lines, or a patch."""
-        data = checked(ExportForm, request.query_params)
-        files = exporting.exported(self.corpus, corrections=not data["original"])
-        name = f"{self.corpus.name}.{exporting.FORMATS[data['format']]}"
-        return download(name, lambda stream: exporting.write(files, data["format"], stream))

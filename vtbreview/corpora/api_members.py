@@ -13,7 +13,6 @@ from vtbreview.accounts.services import public_link
 from vtbreview.corpora import members
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.models import Invitation, Member, Role
-from vtbreview.web.schema import checked
 
 
 class MemberSerializer(serializers.ModelSerializer):
@@ -28,22 +27,12 @@ class Link(serializers.Serializer):
     link = serializers.CharField(read_only=True, allow_null=True, help_text="Shown once. It works once.")
 
 
-class MemberViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, InCorpus):
-    """A corpus's people. Removing one keeps their verdicts and corrections."""
-
+class MemberViewSet(mixins.ListModelMixin, InCorpus):
     queryset = Member.objects.none()
     serializer_class = MemberSerializer
 
     def get_queryset(self) -> QuerySet[Member]:
         return self.corpus.members.select_related("user")
-
-    def update(self, request: Request, **kwargs: Any) -> Response:
-        """Change a role."""
-        members.set_role(member=self.get_object(), **checked(MemberSerializer, request.data))
-        return Response(MemberSerializer(self.get_queryset().get(pk=kwargs["pk"])).data)
-
-    def perform_destroy(self, member: Member) -> None:
-        members.set_role(member=member, role=None)
 
     @extend_schema(request=None, responses=Link)
     @action(["post"], detail=True)
@@ -55,7 +44,7 @@ class MemberViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, InCorpus):
 class InvitationSerializer(Link, serializers.ModelSerializer):
     class Meta:
         model = Invitation
-        fields = ["id", "role", "expires", "link"]
+        fields = ["id", "role", "label", "expires", "link"]
         read_only_fields = ["expires"]
 
 

@@ -6,7 +6,8 @@ import time
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from django.db.models import F
@@ -28,7 +29,16 @@ STORED = _("Files stored: {files}. New sentences: {sentences}. Files already her
 REPLACED = _(" Older versions replaced: {files}. Conflicts with corrections: {clashes}.")
 
 
-def import_uploads(run: Run, encoding: str) -> None:
+@dataclass
+class Import:
+    corpus: Corpus
+    replacements: list[replacing.Replacement]  # of the files that had earlier versions
+    conflicts: int = 0  # for the caller to count
+
+
+@contextmanager
+def importing(run: Run, encoding: str, corrected_trees: replacing.CorrectedTrees) -> Iterator[Import]:
+    """Import a job's uploads, and give the import inside the transaction that shows its files."""
     corpus = Corpus.objects.get(pk=run.job.subject)
     run.report(_("Reading the files"), 0)
     with run.writing():  # what an earlier attempt left
@@ -40,8 +50,8 @@ def import_uploads(run: Run, encoding: str) -> None:
         versions[_same_name(file.name)].append(file)
     current = {name: files[0] for name, files in versions.items() if files[0].state == FileState.CURRENT}
     news = [
-        replacing.plan(file, document, versions.get(_same_name(file.name), []))
-        for file, document in _new_files(corpus, _with_folders(documents, current), current)
+        replacing.plan(file, document, versions.get(_same_name(file.name), []), corrected_trees)
+        for file, document in _new_files(corpus, _with_folders(documents, current, corrected_trees), current)
     ]
 
     for start in range(0, len(news), 100):
@@ -58,13 +68,16 @@ def import_uploads(run: Run, encoding: str) -> None:
 
     with run.writing():
         corpus.lock()
-        clashes = [replacing.carry_out(each) for each in news if each.earlier]
+        done = Import(corpus, [each for each in news if each.earlier])
+        for replacement in done.replacements:
+            replacing.carry_out(replacement)
         File.objects.filter(corpus=corpus, state=FileState.ARRIVING).update(state=FileState.CURRENT)
         Corpus.objects.filter(pk=corpus.pk).update(edition=F("edition") + 1)
         run.job.uploads.all().delete()
+        yield done
         counts = {"files": len(news), "sentences": len(rows), "same": len(documents) - len(news)}
-        replaced = Message(REPLACED, {"files": len(clashes), "clashes": sum(clashes)}) if clashes else ""
-        run.finish(Message(STORED, {**counts, "replaced": replaced}))
+        replaced = Message(REPLACED, {"files": len(done.replacements), "clashes": done.conflicts})
+        run.finish(Message(STORED, {**counts, "replaced": replaced if done.replacements else ""}))
 
 
 def _same_name(name: str) -> str:
@@ -72,7 +85,9 @@ def _same_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()
 
 
-def _with_folders(documents: list[Document], current: dict[str, File]) -> list[Document]:
+def _with_folders(
+    documents: list[Document], current: dict[str, File], corrected_trees: replacing.CorrectedTrees
+) -> list[Document]:
     """A file chosen alone comes without its folders. It gets those of the stored file that it is a version of."""
     taken, by_ending = {_same_name(each.name) for each in documents}, defaultdict[str, list[File]](list)
     for name in current.keys() - taken:
@@ -81,7 +96,8 @@ def _with_folders(documents: list[Document], current: dict[str, File]) -> list[D
 
     def placed(document: Document) -> Document:
         namesakes = [] if _same_name(document.name) in current else by_ending[_same_name(document.name)]
-        alike = [old for old in namesakes if 2 * len(replacing.plan(old, document, [old]).kept) > old.sentence_count]
+        plans = [replacing.plan(old, document, [old], corrected_trees) for old in namesakes]
+        alike = [plan.file for plan in plans if 2 * len(plan.kept) > plan.file.sentence_count]
         if len(alike) > 1:
             template = _("{file} could be a version of several files here. Upload it inside its folder.")
             raise Refusal(template, file=document.name)
@@ -120,7 +136,7 @@ def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
         for index, problem in read_forest(texts[start : start + CHECKED]).problems.items()
     }
     offset = 0
-    for file, document, _earlier, kept in news:
+    for file, document, _earlier, kept, _successors in news:
         for number, (start, end, line) in enumerate(document.places):
             if number not in kept:
                 yield file.pk, number, line, start, end, causes.get(offset + number), document.texts[number]

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
@@ -16,11 +16,12 @@ from vtbreview.corpora.models import Corpus, Invitation, Member, Role
 INVITATION_LIFE = timedelta(days=7)
 
 
-def invite(*, corpus: Corpus, user: User, role: str) -> tuple[Invitation, str]:
+def invite(*, corpus: Corpus, user: User, role: str, label: str = "") -> tuple[Invitation, str]:
     """Return the invitation and the path of its link, which is not stored."""
     key = secrets.token_urlsafe(32)
     expires = timezone.now() + INVITATION_LIFE
-    return corpus.invitations.create(role=role, digest=digest(key), inviter=user, expires=expires), f"/join/{key}/"
+    invitation = corpus.invitations.create(role=role, label=label, digest=digest(key), inviter=user, expires=expires)
+    return invitation, f"/join/{key}/"
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -56,8 +57,13 @@ def set_role(*, member: Member, role: str | None) -> None:
 
 
 def password_link(*, member: Member, lead: User) -> str:
-    """The link gives its holder the account, so it must open no corpus that the lead does not lead already."""
+    """The link gives its holder the account, so it must open no corpus that the lead does not lead already.
+
+    A demo that the member has to themselves is nobody's work.
+    """
     led = lead.memberships.filter(role=Role.LEAD).values("corpus")
-    if member.user.is_superuser or member.user.memberships.exclude(corpus__in=led).exists():
+    shared = Member.objects.exclude(user=member.user).values("corpus")
+    private_demo = Q(corpus__demo=True) & ~Q(corpus__in=shared)
+    if member.user.is_superuser or member.user.memberships.exclude(Q(corpus__in=led) | private_demo).exists():
         raise Refusal(_("This person has work that you do not lead. Ask the administrator for the link."))
     return reset_path(member.user)

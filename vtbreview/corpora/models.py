@@ -34,6 +34,7 @@ class Corpus(models.Model):
     edition = models.PositiveIntegerField(default=0)  # counts the imports that changed its files
     double_share = models.PositiveSmallIntegerField(default=0)  # the percentage that two people review
     needs_approval = models.BooleanField(default=False)
+    demo = models.BooleanField(default=False)  # it holds the demo's files and nothing else
     created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
 
@@ -49,6 +50,9 @@ class Corpus(models.Model):
 
     def allows(self, role: str) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)
+
+    def is_led_by(self, user_id: int) -> bool:
+        return self.members.filter(user=user_id, role=Role.LEAD).exists()
 
     @property
     def role_name(self) -> str:
@@ -72,13 +76,6 @@ class Corpus(models.Model):
     def sentences(self) -> models.QuerySet["Sentence"]:
         return Sentence.objects.filter(file__corpus=self, file__state=FileState.CURRENT)
 
-    @property
-    def clashes(self) -> models.QuerySet["Clash"]:
-        """The open ones: a correction of the new sentence settles its clash."""
-        return Clash.objects.filter(old__file__corpus=self, old__file__state=FileState.REPLACED).exclude(
-            new__version__gt=0
-        )
-
 
 class Member(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="members")
@@ -95,6 +92,7 @@ class Invitation(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role)
+    label = models.CharField(max_length=100, blank=True)  # whom it is meant for
     digest = models.CharField(max_length=64, unique=True)
     inviter = models.ForeignKey(User, models.CASCADE, related_name="+")
     expires = models.DateTimeField()
@@ -172,43 +170,6 @@ class Sentence(models.Model):
             models.Index(fields=["file"], condition=Q(problem__isnull=False), name="sentence_unreadable"),
         ]
 
-
-class ChangeSet(models.Model):
-    """Corrections that were saved together, and are undone together."""
-
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="changes")
-    author = models.ForeignKey(User, models.PROTECT, related_name="+")
-    reason = models.TextField(blank=True)
-    batch = models.UUIDField(unique=True)  # sending a save twice makes one change set
-    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="undoings")
-    pending = models.BooleanField(default=False)  # it stays out of exports until a lead approves it
-    size = models.PositiveIntegerField()
-    created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["-id"]
-
-
-class Revision(models.Model):
-    """One version of a sentence. It never changes."""
-
-    change = models.ForeignKey(ChangeSet, models.CASCADE, related_name="revisions")
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="revisions", db_index=False)
-    version = models.PositiveIntegerField()
-    summary = models.CharField(max_length=200)  # the labels that went and came: `V ⇒ E`
-    before = models.TextField()
-    after = models.TextField()
-
-    class Meta:
-        ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["sentence", "version"], name="one_revision_a_version")]
-
-
-class Clash(models.Model):
-    """A corrected sentence that a newer version of its file changed in another way, or dropped."""
-
-    old = models.OneToOneField(Sentence, models.CASCADE, related_name="+")
-    new = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")  # the one that took its place
-
-    class Meta:
-        ordering = ["id"]
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}:{self.line}"

@@ -1,16 +1,17 @@
 """Take a newer version of a file. Unchanged sentences keep their rows, and so their verdicts and corrections."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
-
-from django.db.models import Exists, OuterRef
 
 from detection.treebank import archives
 from detection.treebank.documents import Document, decode
 from detection.treebank.merging import parts
-from detection.treebank.reader import read_forest
 from vtbreview import bulk
-from vtbreview.corpora.models import Clash, File, FileState, Revision, Sentence
+from vtbreview.corpora.models import File, FileState, Sentence
+
+CorrectedTrees = Callable[[File], Mapping[int, Sequence[str]]]  # a file -> each corrected sentence's trees
+NEIGHBOURHOODS = ((-1, 0, 1), (-1, 0), (0, 1), (0,))  # the sentences whose words must agree, the surest test first
 
 
 class Replacement(NamedTuple):
@@ -18,38 +19,76 @@ class Replacement(NamedTuple):
     document: Document
     earlier: list[File]  # the versions before it, the latest first
     kept: dict[int, int]  # a sentence's number in the new file -> the id of its stored row
+    successors: dict[int, int]  # a stored sentence of the latest version -> the number of the one with its words
 
 
-def plan(file: File, document: Document, earlier: list[File]) -> Replacement:
+def plan(file: File, document: Document, earlier: list[File], corrected_trees: CorrectedTrees) -> Replacement:
     """Match sentences by their trees, as uploaded or after any correction: an export may be uploaded again."""
-    stored: dict[str, list[int]] = defaultdict(list)
-    for old in (old for old in earlier if old.encoding):
-        text = decode(archives.File(old.name, old.original.content), old.encoding)[0]
-        forms = [
-            (number, pk, text[a:b]) for number, pk, a, b in old.sentences.values_list("number", "id", "start", "end")
-        ]
-        undone = Revision.objects.filter(change__undoes=OuterRef("change"), sentence=OuterRef("sentence"))
-        forms += Revision.objects.filter(~Exists(undone), sentence__file=old).values_list(
-            "sentence__number", "sentence", "after"
-        )
-        for _number, pk, form in sorted(forms):
-            stored[_shape(form)].append(pk)
-    candidates, kept = {shape: iter(ids) for shape, ids in stored.items()}, dict[int, int]()
-    for number, text in enumerate(document.texts) if stored else ():
-        if match := next((pk for pk in candidates.get(_shape(text), ()) if pk not in kept), None):
-            kept[match] = number
-    return Replacement(file, document, earlier, {number: pk for pk, number in kept.items()})
+    versions = [_uploaded_shapes(old) for old in earlier]
+    if not any(versions):
+        return Replacement(file, document, earlier, {}, {})
+    stored: dict[str, deque[int]] = defaultdict(deque)
+    for old, uploaded in zip(earlier, versions, strict=True):
+        corrected = corrected_trees(old)
+        for pk, shape in uploaded.items():
+            for form in {shape, *map(_shape, corrected.get(pk, ()))}:
+                stored[form].append(pk)
+
+    shapes, latest = list(map(_shape, document.texts)), list(versions[0])
+    pairs = _pair_by_words(list(map(_words, versions[0].values())), list(map(_words, shapes)))
+    successors = {latest[old]: new for old, new in pairs.items()}
+    # Of several sentences with one tree, each stays in its own place. Only then may a sentence have moved.
+    forms = {(pk, shape) for shape, ids in stored.items() for pk in ids}
+    kept = {number: pk for pk, number in successors.items() if (pk, shapes[number]) in forms}
+    taken = set(kept.values())
+    for number, shape in enumerate(shapes):
+        while number not in kept and stored.get(shape):
+            if (pk := stored[shape].popleft()) not in taken:
+                kept[number] = pk
+                taken.add(pk)
+    return Replacement(file, document, earlier, kept, successors)
+
+
+def _uploaded_shapes(file: File) -> dict[int, str]:
+    """Return the shape that each of a file's stored sentences has in its bytes, in their order."""
+    if not file.encoding:
+        return {}
+    text = decode(archives.File(file.name, file.original.content), file.encoding)[0]
+    places = file.sentences.order_by("number").values_list("id", "start", "end")
+    return {pk: _shape(text[start:end]) for pk, start, end in places}
 
 
 def _shape(text: str) -> str:
     return "\0".join(parts(text))
 
 
-def carry_out(replacement: Replacement) -> int:
-    """Move the kept sentences, and return the number of clashes. The caller holds the corpus's lock."""
-    file, document, earlier, kept = replacement
-    old = Sentence.objects.filter(file__in=earlier)
-    corrected = set(old.filter(version__gt=0).values_list("id", flat=True))
+def _words(shape: str) -> str:
+    return " ".join(part for part in shape.split("\0") if part[:1] not in "()")
+
+
+def _pair_by_words(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """Pair the places of sentences that have the same words. Their neighbours' words tell repeated ones apart."""
+
+    def around(sentences: Sequence[str], place: int, steps: Sequence[int]) -> tuple[str | None, ...]:
+        return tuple(sentences[place + step] if 0 <= place + step < len(sentences) else None for step in steps)
+
+    pairs: dict[int, int] = {}
+    for steps in NEIGHBOURHOODS:
+        taken = set(pairs.values())
+        free: dict[tuple[str | None, ...], deque[int]] = defaultdict(deque)
+        for place in range(len(new)):
+            if place not in taken:
+                free[around(new, place, steps)].append(place)
+        for place in range(len(old)):
+            if place not in pairs and (alike := free.get(around(old, place, steps))):
+                pairs[place] = alike.popleft()
+    return pairs
+
+
+def carry_out(replacement: Replacement) -> None:
+    """Move the kept sentences to the new file. The caller holds the corpus's lock."""
+    file, document, earlier, kept, _successors = replacement
+    corrected = set(Sentence.objects.filter(file__in=earlier, version__gt=0).values_list("id", flat=True))
     bulk.update(
         Sentence,
         ("file", "number", "start", "end", "line"),
@@ -57,16 +96,3 @@ def carry_out(replacement: Replacement) -> int:
     )
     bulk.update(Sentence, ("text",), [(document.texts[n], pk) for n, pk in kept.items() if pk not in corrected])
     File.objects.filter(pk=earlier[0].pk).update(state=FileState.REPLACED)
-
-    uploaded = dict(Revision.objects.filter(sentence__file=earlier[0], version=1).values_list("sentence", "before"))
-    lost = [each for each in old.filter(file=earlier[0], version__gt=0) if each.text != uploaded[each.pk]]
-    fresh = [each for each in file.sentences.order_by("number") if each.number not in kept] if lost else []
-    forest = read_forest([each.text for each in fresh] + [uploaded[each.pk] for each in lost])
-    words = [tuple(forest.leaves(i)) for i in range(len(forest.sizes))]
-    by_words, by_number = dict(zip(words, fresh, strict=False)), {each.number: each for each in fresh}
-    Clash.objects.filter(old__file=earlier[0]).delete()
-    Clash.objects.bulk_create(
-        Clash(old=each, new=(said and by_words.get(said)) or by_number.get(each.number))
-        for each, said in zip(lost, words[len(fresh) :], strict=True)
-    )
-    return len(lost)

@@ -26,6 +26,7 @@ def pack_uploads(files: Iterable[archives.File]) -> list[Upload]:
 
 @transaction.atomic
 def start_import(*, corpus: Corpus, user: User, uploads: list[Upload], encoding: str) -> Job:
+    Corpus.objects.filter(pk=corpus.pk).update(demo=False)
     job = enqueue("import", subject=corpus.pk, owner=user, encoding=encoding)
     for upload in uploads:
         upload.job = job

@@ -6,19 +6,25 @@ from typing import Any
 
 from nltk.metrics.agreement import AnnotationTask
 
+from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.review.models import Kind, State
-from vtbreview.review.verdicts import BLIND
+from vtbreview.review.blindness import is_blind
+from vtbreview.review.records import standings
+from vtbreview.scans.models import State
 
 Standing = dict[tuple[int, str], str]  # an occurrence and a person's name -> their kind of verdict
 
 
 def standing(corpus: Corpus) -> Standing:
-    """Adjudications are left out. A first verdict that the second reviewer must not see has no kind."""
-    said = corpus.verdicts.filter(final=False).exclude(occurrence__state=State.WITHDRAWN).annotate(blind=BLIND)
-    rows = said.order_by("id").values_list("occurrence", "author__username", "kind", "blind")
-    latest = {(pk, name): "" if blind and kind != Kind.CLEARED else kind for pk, name, kind, blind in rows}
-    return {key: kind for key, kind in latest.items() if kind != Kind.CLEARED}
+    """Rulings are left out. A first verdict that the second reviewer must not see has no kind."""
+    judged = corpus.occurrences.filter(first_reviewer__isnull=False).exclude(state=State.WITHDRAWN)
+    double = set(judged.filter(double=True).values_list("id", flat=True))
+    names = dict(User.objects.values_list("id", "username"))
+    return {
+        (pk, names[opinion.author]): "" if is_blind(decided, double=pk in double) else opinion.kind
+        for pk, decided in standings(judged).items()
+        for opinion in decided.opinions
+    }
 
 
 def agreement(verdicts: Standing) -> dict[str, Any]:

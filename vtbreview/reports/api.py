@@ -6,11 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from vtbreview.corpora.access import InCorpus
-from vtbreview.corpora.api import A_FILE
 from vtbreview.reports.report import report
 from vtbreview.reports.tables import tables
 from vtbreview.web.downloads import workbook
-from vtbreview.web.schema import one
+from vtbreview.web.schema import A_FILE, one
 
 
 def _rows(meaning: str) -> serializers.ListField:

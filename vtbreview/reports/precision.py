@@ -8,8 +8,8 @@ from django.db.models import Count, Q
 from scipy.stats import binomtest
 
 from vtbreview.corpora.models import Corpus
-from vtbreview.review import queue, sampling
-from vtbreview.review.models import FLAGGED, SAMPLE, TRUE_ERRORS, State
+from vtbreview.review import filters
+from vtbreview.scans.models import FLAGGED, TRUE_ERRORS, Outcome, Sample, State
 
 Row = dict[str, Any]
 REVIEWED = Q(first_reviewer__isnull=False)  # not merely changed along with a neighbour
@@ -31,7 +31,7 @@ def _measures(groups: Iterable[tuple[str, bool, bool, int]]) -> Row:
         facts = {
             "detected": True,
             "corrected": changed,
-            "decided": reviewed and state in queue.STATES["decided"],
+            "decided": reviewed and state in filters.STATES["decided"],
             "errors": reviewed and state in TRUE_ERRORS,
         }
         total.update({name: count * fact for name, fact in facts.items()})
@@ -41,38 +41,32 @@ def _measures(groups: Iterable[tuple[str, bool, bool, int]]) -> Row:
 
 
 def published(corpus: Corpus) -> list[Row]:
-    detected = corpus.occurrences.filter(state__in=queue.STATES["detected"], ec__isnull=False)
-    sizes = {f"in_{name}": Count("id", filter=members) for name, members in queue.PUBLISHED.items()}
-    groups: list[Any] = list(detected.values("state", "corrected", reviewed=REVIEWED).annotate(**sizes))
+    detected = corpus.occurrences.filter(state__in=filters.STATES["detected"], finding__ec__isnull=False)
+    sizes = {f"in_{name}": Count("id", filter=members) for name, members in filters.PUBLISHED.items()}
+    groups: list[Any] = list(detected.values("state", "changed", reviewed=REVIEWED).annotate(**sizes))
     return [
         {
             "name": name,
-            **_measures((each["state"], each["corrected"], each["reviewed"], each[f"in_{name}"]) for each in groups),
+            **_measures((each["state"], each["changed"], each["reviewed"], each[f"in_{name}"]) for each in groups),
         }
-        for name in queue.PUBLISHED
+        for name in filters.PUBLISHED
     ]
 
 
-def _grouped(corpus: Corpus, field: str, condition: Q) -> dict[str, Row]:
-    groups = defaultdict(list)
-    for name, *counted in (
-        corpus.occurrences.filter(condition)
-        .annotate(reviewed=REVIEWED)
-        .values_list(field, "state", "corrected", "reviewed")
-        .annotate(Count("id"))
-    ):
-        groups[name].append(tuple(counted))
-    return {name: {"name": name, **_measures(counted)} for name, counted in sorted(groups.items())}
-
-
 def detectors(corpus: Corpus) -> list[Row]:
-    """Each flagged occurrence counts for the detector whose reason it shows."""
-    return list(_grouped(corpus, "flag__detector", Q(state__in=FLAGGED) & ~Q(flag__detector=SAMPLE)).values())
+    """Each flagged occurrence counts for the detector whose reason it shows, which a verdict fixes."""
+    flagged = corpus.occurrences.filter(state__in=FLAGGED, sample=None).annotate(reviewed=REVIEWED)
+    groups = defaultdict(list)
+    counts = flagged.values_list("finding__detector", "state", "changed", "reviewed").annotate(Count("id"))
+    for name, *counted in counts:
+        groups[name].append(tuple(counted))
+    return [{"name": name, **_measures(counted)} for name, counted in sorted(groups.items())]
 
 
 def curve(corpus: Corpus) -> list[Row]:
     """Return true errors per hundred verdicts, in the order in which the flags were decided."""
-    decided = queue.filtered(corpus, "decided").filter(REVIEWED, source="").order_by("judged", "id")
+    decided = filters.filtered(corpus, state="decided").filter(REVIEWED, filters.FROM_DETECTORS)
+    decided = decided.order_by("judged", "id")
     errors = [state != State.FALSE_ALARM for state in decided.values_list("state", flat=True)]
     step = STEP * max(1, len(errors) // (60 * STEP))
     runs = [(start, errors[start : start + step]) for start in range(0, len(errors), step)]
@@ -84,15 +78,14 @@ def curve(corpus: Corpus) -> list[Row]:
 
 
 def samples(corpus: Corpus) -> list[Row]:
-    """Estimate, for each sample, how many of the corpus's trees had an error when it was judged."""
-    if not (names := sampling.sources(corpus)):
-        return []
-    rows, trees = _grouped(corpus, "source", Q(source__in=names)), corpus.sentences.filter(problem__isnull=True).count()
-    return [
-        rows[name]
-        | {
-            f"trees_{end}": round(rows[name][end] * trees / 100) if rows[name]["decided"] else None
-            for end in ("share", "low", "high")
-        }
-        for name in names
-    ]
+    """Estimate, for each sample, how many trees had an error among those that it was drawn from."""
+    return [_estimate(sample) for sample in corpus.samples.all()]
+
+
+def _estimate(sample: Sample) -> Row:
+    """The verdicts count whatever has become of their sentences since."""
+    groups = sample.occurrences.values_list("outcome", "changed").annotate(Count("id"))
+    row = _measures((outcome, changed, outcome != Outcome.NONE, count) for outcome, changed, count in groups)
+    for end in ("share", "low", "high"):
+        row[f"trees_{end}"] = round(row[end] * sample.population / 100) if row["decided"] else None
+    return {"name": sample.name, "population": sample.population, **row}

@@ -1,36 +1,30 @@
 """How far the work has come: by day, by file and by person, and when it may end."""
 
 from collections import Counter, defaultdict
-from datetime import date, datetime
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Sum
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from vtbreview.corpora.models import ChangeSet, Corpus, Revision
-from vtbreview.review.models import FLAGGED, JUDGED, TRUE_ERRORS, Kind
-from vtbreview.review.progress import totals
+from vtbreview.corpora.models import Corpus
+from vtbreview.corrections.models import Revision
+from vtbreview.review.models import Kind
+from vtbreview.review.progress import DAILY, totals
+from vtbreview.scans.models import FLAGGED
 
 Row = dict[str, Any]
 BREAK_SECONDS = 600  # a longer gap between two verdicts is not work
 
 
-def by_day(corpus: Corpus, flagged_now: int) -> list[Row]:
-    """Return running totals, from the day of the first scan."""
-    zone, changes = timezone.get_current_timezone(), defaultdict[date, Counter[str]](Counter)
-    for state, judged, mended in corpus.occurrences.filter(state__in=JUDGED).values_list("state", "judged", "mended"):
-        if judged:
-            changes[judged.astimezone(zone).date()].update(("judged", "true_error")[: 1 + (state in TRUE_ERRORS)])
-        if mended:
-            changes[mended.astimezone(zone).date()]["corrected"] += 1
-    found = {at.astimezone(zone).date(): n for at, n in corpus.scans.order_by("id").values_list("created", "found")}
-    found[timezone.localdate()] = flagged_now
+def by_day(corpus: Corpus) -> list[Row]:
+    """Return the totals as they stood at the end of each day on which they moved, and today."""
+    moves = {row.pop("day"): row for row in corpus.daily_counts.values("day", *DAILY)}
     rows, total = [], Counter[str]()
-    for day in sorted(changes.keys() | found.keys()):
-        total += changes[day]
-        total["flagged"] = found.get(day, total["flagged"])
-        counts = {name: total[name] for name in ("flagged", "judged", "true_error", "corrected")}
+    for day in sorted({*moves, timezone.localdate()}):
+        total.update(moves.get(day, {}))
+        counts = {name: total[name] for name in DAILY}
         rows.append({"day": day, **counts, "error": total["true_error"] - total["corrected"]})
     return rows
 
@@ -57,7 +51,7 @@ def people(corpus: Corpus, standing: dict[tuple[int, str], str]) -> list[Row]:
     )
     for name, created in corpus.verdicts.order_by("id").values_list("author__username", "created"):
         presses[name].append(created)
-    corrected = dict(_in_force(corpus).order_by().values_list("author__username").annotate(Sum("size")))
+    corrected = dict(_in_force(corpus).values_list("change__author__username").annotate(Count("id")))
     rows = []
     for name in sorted(presses.keys() | corrected.keys()):
         gaps = ((later - earlier).total_seconds() for earlier, later in pairwise(presses[name]))
@@ -77,10 +71,8 @@ def pace(workers: list[Row], waiting: int, double_share: int) -> Row:
 
 
 def commonest_corrections(corpus: Corpus) -> list[Row]:
-    revisions = Revision.objects.filter(change__in=_in_force(corpus))
-    return list(revisions.values("summary").annotate(count=Count("id")).order_by("-count", "summary")[:12])  # type: ignore[arg-type]
+    return list(_in_force(corpus).values("summary").annotate(count=Count("id")).order_by("-count", "summary")[:12])  # type: ignore[arg-type]
 
 
-def _in_force(corpus: Corpus) -> Any:
-    """The change sets that are neither undone nor undoings."""
-    return corpus.changes.filter(~Exists(ChangeSet.objects.filter(undoes=OuterRef("pk"))), undoes=None)
+def _in_force(corpus: Corpus) -> QuerySet[Revision]:
+    return Revision.objects.corrections().in_force().filter(change__corpus=corpus).order_by()

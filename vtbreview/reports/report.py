@@ -15,7 +15,7 @@ def report(corpus: Corpus) -> Report:
     return {
         "progress": counts,
         "pace": progress.pace(people, counts["open"], corpus.double_share),
-        "days": progress.by_day(corpus, counts["flagged"]),
+        "days": progress.by_day(corpus),
         "files": progress.by_file(corpus),
         "published": precision.published(corpus),
         "detectors": precision.detectors(corpus),

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.utils.translation import gettext as _
 
 from vtbreview.reports.report import Report
-from vtbreview.review.views import finders
+from vtbreview.scans.services import detector_titles
 
 Row = dict[str, Any]
 
@@ -69,7 +69,8 @@ def counts() -> dict[str, str]:
 
 
 def tables(report: Report) -> dict[str, Table]:
-    titles, kinds = finders(), {"error": _("True error"), "false_alarm": _("False alarm"), "unsure": _("Unsure")}
+    titles = detector_titles()
+    kinds = {"error": _("True error"), "false_alarm": _("False alarm"), "unsure": _("Unsure")}
     detectors = (
         (titles.get(r["name"], r["name"]), r, {"state": "flagged", "detector": r["name"]}) for r in report["detectors"]
     )
@@ -103,7 +104,7 @@ def tables(report: Report) -> dict[str, Table]:
                     Cell(str(number)),
                     *(
                         _items(r[name], state=state, sample=r["name"])
-                        for name, state in (("detected", "flagged"), ("decided", "decided"), ("errors", "true_error"))
+                        for name, state in (("detected", "any"), ("decided", "decided"), ("errors", "true_error"))
                     ),
                     *_rounded(r, "trees_share", "trees_low", "trees_high", digits=None),
                 ]

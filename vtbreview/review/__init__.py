@@ -1,1 +1,1 @@
-"""Scans, flags, occurrences, verdicts and the queue."""
+"""The queue, decisions, proposals, notes, and the state that follows from them."""

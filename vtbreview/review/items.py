@@ -6,7 +6,6 @@ from contextlib import suppress
 from string import Formatter
 from typing import Any
 
-from django.db.models import Q
 from django.utils.translation import gettext
 from nltk import Tree
 
@@ -18,62 +17,65 @@ from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
 from detection.treebank.trees import one_line, tree_at
 from vtbreview.accounts.models import User
-from vtbreview.corpora.comparing import compared
-from vtbreview.corpora.models import Sentence
-from vtbreview.review import states, verdicts
-from vtbreview.review.models import SAMPLE, Note, Occurrence, State
+from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corrections.comparing import compared
+from vtbreview.review import blindness, threads
+from vtbreview.review.summaries import summaries
+from vtbreview.scans.models import MENDED, Occurrence, State
 
 Item = dict[str, Any]
 
 
-def items(ids: Sequence[int], user: User) -> list[Item]:
-    by_id = Occurrence.objects.select_related("flag", "sentence__file").in_bulk(ids)
+def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = False) -> list[Item]:
+    """With `reviewing`, a lead is as blind as any second reviewer."""
+    by_id = Occurrence.objects.select_related("finding__flag", "sentence__file").in_bulk(ids)
     occurrences = [by_id[pk] for pk in ids]
-    examples = Sentence.objects.in_bulk({pk for each in occurrences for pk, _version, _node in each.flag.usual})
+    examples = Sentence.objects.in_bulk({pk for each in occurrences for pk, _version, _node in each.current.flag.usual})
     forest = read_forest([each.sentence.text for each in occurrences] + [each.text for each in examples.values()])
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
-    said = states.standing(ids)
-    threads: dict[int, list[Note]] = defaultdict(list)
-    notes = Note.objects.filter(Q(author=user) | ~verdicts.BLIND, occurrence__in=ids)  # here leads review blind too
-    for note in notes.select_related("author"):
-        threads[note.occurrence_id].append(note)
-    sisters: dict[int, list[int]] = defaultdict(list)
-    flags = {each.flag_id for each in occurrences}
-    same_flag = Occurrence.objects.filter(flag__in=flags).exclude(state__in=[State.WITHDRAWN, State.RESERVE])
-    for flag, pk in same_flag.order_by("id").values_list("flag", "id"):
-        sisters[flag].append(pk)
+    decided = summaries(corpus, user, occurrences, reviewing=reviewing)
+    notes = threads.by_occurrence(blindness.notes_for(corpus, user, reviewing=reviewing).filter(occurrence__in=ids))
+    families = _families(occurrences)
 
     def item(i: int, occurrence: Occurrence) -> Item:
-        family = sisters[occurrence.flag_id]
-        mine = [verdict for verdict in said[occurrence.pk] if verdict.author_id == user.pk and not verdict.final]
-        usual = [(example_at.get((pk, version)), node) for pk, version, node in occurrence.flag.usual]
-        path = (
-            None
-            if occurrence.corrected or occurrence.source.startswith(SAMPLE)
-            else forest.key_paths(i).get(occurrence.key)
-        )
+        finding = occurrence.current
+        family = families[finding.flag_id]
+        usual = [(example_at.get((pk, version)), node) for pk, version, node in finding.flag.usual]
+        key = None if occurrence.sample_id else occurrence.key_now
+        path = forest.key_paths(i).get(key) if key else None
+        mended = occurrence.repair in MENDED
         return {
             "occurrence": occurrence,
             "sentence": occurrence.sentence,
             "tree": outline(forest, i),
             "words": forest.leaves(i),
             "path": path,
-            "fixes": _previewed(occurrence, tree_at(forest, i), path) if path else [],
-            "reason": _linked(Message(*occurrence.reason)),
+            "fixes": _previewed(occurrence, tree_at(forest, i), path) if path and not mended else [],
+            "reason": _linked(Message(*finding.reason)),
             "example": family.index(occurrence.pk) + 1 if occurrence.pk in family else 1,
             "examples": len(family) or 1,
             "usual": [_example(forest, sentence, node) for sentence, node in usual if sentence is not None],
-            "verdict": mine[0].kind if mine else None,
-            "notes": threads[occurrence.pk],
+            "notes": notes[occurrence.pk],
+            **decided[occurrence.pk]._asdict(),
         }
 
     return [item(i, occurrence) for i, occurrence in enumerate(occurrences)]
 
 
+def _families(occurrences: Sequence[Occurrence]) -> dict[int, list[int]]:
+    """Return all the examples of these occurrences' flags."""
+    families: dict[int, list[int]] = defaultdict(list)
+    same_flag = Occurrence.objects.filter(finding__flag__in={each.current.flag_id for each in occurrences})
+    examples = same_flag.exclude(state__in=[State.WITHDRAWN, State.RESERVE, State.EXPLAINED]).order_by("id")
+    for flag, pk in examples.values_list("finding__flag", "id"):
+        families[flag].append(pk)
+    return families
+
+
 def _previewed(occurrence: Occurrence, tree: Tree, path: Path) -> list[Item]:
     """Return the suggestions that still apply, each with the tree that it gives."""
     previews = []
-    for title, (op, _path, width, text, _target) in occurrence.fixes:
+    for title, (op, _path, width, text, _target) in occurrence.current.fixes:
         with suppress(Refusal):
             fixed = one_line(apply(tree, Edit(op, path, width, text))[0])
             previews.append({"title": Message(*title).text(gettext), "text": fixed})

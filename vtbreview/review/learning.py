@@ -13,7 +13,9 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import JobState
 from vtbreview.jobs.running import Run
 from vtbreview.jobs.services import enqueue
-from vtbreview.review.models import FLAGGED, TRUE_ERRORS, Occurrence, State
+from vtbreview.review.filters import FROM_DETECTORS
+from vtbreview.review.services.states import refresh
+from vtbreview.scans.models import FLAGGED, TRUE_ERRORS, Occurrence, State
 
 PAUSE = 5  # seconds: verdicts that come within it share one round
 AHEAD = 300  # occurrences that a round puts in order
@@ -28,18 +30,19 @@ def start(*, corpus: Corpus, user: User) -> None:
 
 def learn(run: Run) -> None:
     corpus = Corpus.objects.get(pk=run.job.subject)
-    suspects = corpus.occurrences.filter(traits__isnull=False).exclude(state__in=[State.WITHDRAWN, State.QUIET])
-    rows = list(suspects.order_by("id").values_list("id", "sentence", "state", "corrected", "traits"))
-    chosen = (
-        _choose(rows, set(corpus.occurrences.filter(flag__valid=True).values_list("id", flat=True))) if rows else []
-    )
+    suspects = corpus.occurrences.filter(finding__traits__isnull=False)
+    suspects = suspects.exclude(state__in=[State.WITHDRAWN, State.QUIET])
+    rows = list(suspects.order_by("id").values_list("id", "sentence", "state", "changed", "finding__traits"))
+    of_valid_rules = corpus.occurrences.filter(finding__flag__valid=True).values_list("id", flat=True)
+    chosen = _choose(rows, set(of_valid_rules)) if rows else []
     with run.writing():
         corpus.lock()
-        waiting = Q(state=State.OPEN) | Q(state=State.RESERVE, corrected=False, pk__in=chosen[:PROMOTED])
+        waiting = Q(state=State.OPEN) | Q(state=State.RESERVE, changed=False, pk__in=chosen[:PROMOTED])
         still = set(Occurrence.objects.filter(waiting, pk__in=chosen).values_list("id", flat=True))
-        first = corpus.occurrences.filter(state=State.OPEN, source="").aggregate(first=Min("rank", default=0))["first"]
-        places = [(first - AHEAD + i, str(State.OPEN), False, pk) for i, pk in enumerate(chosen) if pk in still]
-        bulk.update(Occurrence, ("rank", "state", "reserve"), places)
+        first = corpus.occurrences.filter(FROM_DETECTORS, state=State.OPEN).aggregate(rank=Min("rank", default=0))
+        places = [(first["rank"] - AHEAD + i, False, pk) for i, pk in enumerate(chosen) if pk in still]
+        bulk.update(Occurrence, ("rank", "reserve"), places)
+        refresh(corpus, Occurrence.objects.filter(pk__in=still))
         corpus.jobs.filter(kind="learn", finished__isnull=False).delete()
         run.finish(Message(_("The queue is in its new order.")))
 

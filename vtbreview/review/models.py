@@ -1,122 +1,70 @@
+from datetime import datetime
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from detection.treebank.forest import NodeKey
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, Member, Sentence
-
-SCORES = ("ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov")
-FIRST_RANK = -(10**9)  # where checks and samples start, ahead of all that learning brings forward
-SAMPLE = "sample"  # the source and the detector of sentences drawn at random
+from vtbreview.corpora.models import Corpus, Member
+from vtbreview.corrections.models import ChangeSet
+from vtbreview.scans.models import Finding, Flag, Occurrence
 
 
-class Scan(models.Model):
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="scans")
-    settings = models.JSONField()
-    tagset = models.CharField(max_length=100)
-    found = models.PositiveIntegerField()
+class Action(models.TextChoices):
+    JUDGE = "judge"
+    RULE = "rule"
+    CORRECT = "correct"
+    FIX = "fix"
+    NOTE = "note"
+    UNDO = "undo"  # of one's own decision
+    REVERT = "revert"  # an annotator undoes a change set of theirs that is no whole decision
+    REJECT = "reject"  # a lead undoes a change set
+
+
+class Decision(models.Model):
+    """One key press. Its verdicts, note and effects point to it, and count only while it is not undone."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="decisions", db_index=False)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    action = models.CharField(max_length=10, choices=Action)
+    batch = models.UUIDField(db_index=True)  # chosen by the sender, so that sending it twice adds nothing
+    occurrence = models.ForeignKey(Occurrence, models.CASCADE, null=True, related_name="+")  # the one on screen
+    whole_rule = models.ForeignKey(Flag, models.CASCADE, null=True, related_name="+")  # it judged all examples of this
+    reason = models.TextField(blank=True)  # for its trees
+    passed_over = models.PositiveIntegerField(default=0)  # sentences that a bulk fix left to their assignees
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    undone = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        ordering = ["-id"]
+        ordering = ["id"]
+        indexes = [models.Index(fields=["corpus", "author", "id"], name="decisions_by_person")]
+
+    @property
+    def changes(self) -> models.QuerySet[ChangeSet]:
+        """The change sets that it caused, the newest first."""
+        return ChangeSet.objects.filter(effect__decision=self)
 
 
-class RuleCounts(models.Model):
-    """How often each plain rule occurred, which tells the editor whether a new one is attested."""
+class Effect(models.Model):
+    """Ties a change set to the decision that caused it."""
 
-    scan = models.OneToOneField(Scan, models.CASCADE, primary_key=True)
-    counts = models.JSONField()
+    change = models.OneToOneField(ChangeSet, models.CASCADE, related_name="effect")
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="effects")
 
 
-class Check(models.Model):
-    """A saved search that stands for one of the project's guidelines."""
+class Proposal(models.Model):
+    """A tree offered for a flag. People who offer the same tree share one proposal."""
 
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="checks")
-    name = models.CharField(max_length=200)
-    kind = models.CharField(max_length=10)
-    query = models.TextField()
+    occurrence = models.ForeignKey(Occurrence, models.CASCADE, related_name="proposals")
+    version = models.PositiveIntegerField()  # of the sentence that it started from
+    text = models.TextField()
+    builds_on = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")  # the one applied by then
+    change = models.OneToOneField(ChangeSet, models.CASCADE, null=True, related_name="proposal")  # that applied it
+    blocked = models.BooleanField(default=False)  # other work was in the way when it should have been applied
 
     class Meta:
         ordering = ["id"]
-
-
-class Flag(models.Model):
-    """A suspicious rule or pattern. It outlives the scan that found it."""
-
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="flags")
-    detector = models.CharField(max_length=20)
-    rule = models.TextField()
-    usual = models.JSONField()  # sound examples, each a sentence's id, its version and a node's number in it
-    valid = models.BooleanField(db_default=False)  # judged sound as a whole, so new occurrences stay quiet
-    holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # who has it on screen
-    held_until = models.DateTimeField(null=True)
-
-
-class State(models.TextChoices):
-    OPEN = "open", _("Waiting")
-    ERROR = "error", _("True error")
-    CORRECTED = "corrected", _("Corrected")
-    FALSE_ALARM = "false_alarm", _("False alarm")
-    UNSURE = "unsure", _("Unsure")
-    DISPUTED = "disputed", _("Disputed")
-    QUIET = "quiet", _("Its rule is valid")
-    WITHDRAWN = "withdrawn", _("No longer flagged")
-    RESERVE = "reserve", _("Held in reserve")
-
-
-JUDGED = (State.ERROR, State.CORRECTED, State.FALSE_ALARM, State.UNSURE, State.DISPUTED)
-FLAGGED = (State.OPEN, *JUDGED)
-CONTESTED = (State.UNSURE, State.DISPUTED)
-TRUE_ERRORS = (State.ERROR, State.CORRECTED)
-
-
-class Occurrence(models.Model):
-    """A flagged node. Rescans update it and never delete it, so its verdicts stay."""
-
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="occurrences", db_index=False)
-    flag = models.ForeignKey(Flag, models.CASCADE, related_name="occurrences")
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="occurrences")
-    source = models.CharField(max_length=30, blank=True)  # blank for the detectors, which share one flag a node
-
-    # The node, in the last version of the sentence that had it unchanged
-    version = models.PositiveIntegerField()
-    start = models.PositiveIntegerField()
-    end = models.PositiveIntegerField()
-    label = models.CharField(max_length=200)
-    place = models.PositiveIntegerField()
-
-    # `state` follows from the verdicts and these facts: see `verdicts.settle`
-    state = models.CharField(max_length=12, choices=State)
-    listed = models.BooleanField(db_default=True)  # the last scan found it
-    reserve = models.BooleanField(db_default=False)  # too weak to show, unless verdicts bring it forward
-    corrected = models.BooleanField(db_default=False)  # a correction changed the node
-    double = models.BooleanField(db_default=False)  # it takes two verdicts
-    first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-    judged = models.DateTimeField(null=True)  # when it was first decided
-    mended = models.DateTimeField(null=True)  # when it was corrected
-
-    rank = models.IntegerField()  # its place in the queue
-    score = models.FloatField()
-    ec = models.FloatField(null=True)
-    wds = models.FloatField(null=True)
-    bgs = models.FloatField(null=True)
-    ec_markov = models.FloatField(null=True)
-    wds_markov = models.FloatField(null=True)
-    bgs_markov = models.FloatField(null=True)
-    reason = models.JSONField()  # a message
-    fixes = models.JSONField()  # suggestions, each a title and an edit
-    traits = models.BinaryField(null=True)  # what the queue learns from
-
-    class Meta:
-        indexes = [
-            models.Index(fields=["corpus", "state", "rank"], name="queue_order"),
-            models.Index(fields=["corpus", "state"], condition=models.Q(double=True), name="doubly_reviewed"),
-        ]
-
-    @property
-    def key(self) -> NodeKey:
-        return NodeKey(self.start, self.end, self.label, self.place)
 
 
 class Kind(models.TextChoices):
@@ -126,23 +74,35 @@ class Kind(models.TextChoices):
     CLEARED = "cleared", _("Taken back")
 
 
+class VerdictQuerySet(models.QuerySet["Verdict"]):
+    def in_force(self) -> "VerdictQuerySet":
+        """Leave out the undone ones, and those by which an undo only logs what stands again."""
+        return self.filter(decision__undone=False, decision__undoes=None)
+
+    def today(self) -> "VerdictQuerySet":
+        midnight = datetime.combine(timezone.localdate(), datetime.min.time(), timezone.get_current_timezone())
+        return self.filter(created__gte=midnight)
+
+
 class Verdict(models.Model):
-    """Verdicts are only ever added. A person's latest on an occurrence is the one that stands."""
+    """Verdicts are only ever added. What they come to is for `state.standing` to say."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="verdicts", db_index=False)
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="verdicts")
     occurrence = models.ForeignKey(Occurrence, models.CASCADE, related_name="verdicts")
+    finding = models.ForeignKey(Finding, models.DO_NOTHING, related_name="+")  # the one that was shown
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(max_length=12, choices=Kind)
-    batch = models.UUIDField()  # one key press: it is undone as a whole, and sending it twice adds nothing
     whole_rule = models.BooleanField(default=False)
-    final = models.BooleanField(default=False)  # a lead's adjudication
-    proposal = models.TextField(blank=True)  # a corrected tree, kept back while a second person reviews
-    proposal_version = models.PositiveIntegerField(default=0)  # of the sentence that the proposal started from
+    final = models.BooleanField(default=False)  # a lead's ruling
+    proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="verdicts")
+    blind = models.BooleanField(default=False)  # the second reviewer must not see it yet
     created = models.DateTimeField(default=timezone.now)
+
+    objects = VerdictQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["batch", "occurrence"], name="once_a_batch")]
         indexes = [models.Index(fields=["corpus", "author", "created"], name="verdicts_by_person")]
 
 
@@ -150,11 +110,13 @@ class Note(models.Model):
     """One entry in an occurrence's thread."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="notes")
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="notes")
     occurrence = models.ForeignKey(Occurrence, models.CASCADE, related_name="notes")
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     text = models.TextField()
     question = models.BooleanField(default=False)  # for the guidelines
-    batch = models.UUIDField(unique=True)
+    from_lead = models.BooleanField(default=False)
+    blind = models.BooleanField(default=False)  # the second reviewer must not see it yet
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -162,9 +124,9 @@ class Note(models.Model):
 
 
 class Scope(models.TextChoices):
-    FILE = "file", _("File name contains")
+    FILE = "file", _("File")
     DETECTOR = "detector", _("Detector")
-    RULE = "rule", _("Rule contains")
+    RULE = "rule", _("Rule")
 
 
 class Assignment(models.Model):
@@ -172,7 +134,23 @@ class Assignment(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
     scope = models.CharField(max_length=10, choices=Scope)
-    value = models.CharField(max_length=500)
+    value = models.CharField(max_length=1500)
+    exact = models.BooleanField(default=True)  # or else the value is a part of the names
 
     class Meta:
         ordering = ["id"]
+
+
+class DailyCount(models.Model):
+    """By how much the totals moved on one day. Only today's row changes."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="daily_counts", db_index=False)
+    day = models.DateField()
+    flagged = models.IntegerField(default=0)
+    judged = models.IntegerField(default=0)
+    true_error = models.IntegerField(default=0)
+    corrected = models.IntegerField(default=0)
+
+    class Meta:
+        ordering = ["day"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "day"], name="one_count_a_day")]

@@ -2,113 +2,83 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from detection.detectors.published import SETS
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, FileState, Role
-from vtbreview.review.models import (
-    CONTESTED,
-    FLAGGED,
-    JUDGED,
-    TRUE_ERRORS,
-    Assignment,
-    Flag,
-    Occurrence,
-    State,
-    Verdict,
-)
+from vtbreview.corpora.models import Corpus, Role
+from vtbreview.review import assignments, filters
+from vtbreview.scans.models import Finding, Flag, Occurrence, State
 
-STATES: dict[str, Sequence[str]] = {state: [state] for state in State.values} | {
-    "true_error": TRUE_ERRORS,
-    "decided": (*TRUE_ERRORS, State.FALSE_ALARM),
-    "contested": CONTESTED,
-    "judged": JUDGED,
-    "flagged": FLAGGED,
-    "detected": (*FLAGGED, State.QUIET, State.RESERVE),
-}
-LOOKUPS = {
-    "occurrence": "pk__exact",
-    "flag": "flag__id__exact",
-    "detector": "flag__detector",
-    "rule": "flag__rule__contains",
-    "file": "sentence__file__name__contains",
-    "file_id": "sentence__file__id__exact",
-    "sample": "source",
-    "changed": "corrected",
-}
-PUBLISHED = {
-    name + suffix: Q(source="") & reduce(or_, (Q((f"{method}{suffix}__lte", most)) for method, most in limits.items()))
-    for suffix, sets in (("", SETS[False]), ("_markov", SETS[True]))
-    for name, limits in sets.items()
-}
 RECENT = 10
 LEASE = timedelta(minutes=15)  # after a person's last draw, their flags go back to the others
 
 
-def condition(name: str, value: Any) -> Q:
-    if name == "published":
-        return PUBLISHED[value]
-    if name == "reviewed":
-        return Q(first_reviewer__isnull=not value)
-    if name == "author":
-        theirs = Verdict.objects.filter(author__username=value, final=False).values("occurrence")
-        return Q(pk__in=theirs, first_reviewer__isnull=False)
-    return Q(**{LOOKUPS[name]: value.replace("->", "→") if name == "rule" else value})
+def is_drawing(corpus: Corpus, chosen: dict[str, Any]) -> bool:
+    """Tell whether these filters ask for work to do, and not merely for a list to look through."""
+    looking = chosen["state"] != State.OPEN or "occurrence" in chosen or chosen.get("mine")
+    return not looking and corpus.allows(Role.ANNOTATOR)
 
 
-def filtered(corpus: Corpus, state: str = "flagged", **filters: Any) -> QuerySet[Occurrence]:
-    conditions = [condition(name, value) for name, value in filters.items() if value is not None]
-    return corpus.occurrences.filter(*conditions, state__in=STATES[state]).order_by("rank", "id")
-
-
-def take(*, corpus: Corpus, user: User, count: int, shown: Sequence[int], **filters: Any) -> list[int]:
+def take(*, corpus: Corpus, user: User, count: int, shown: Sequence[int], **chosen: Any) -> list[int]:
     """Return the ids of the next occurrences, beyond those that the user has on screen."""
-    found = filtered(corpus, **filters).exclude(pk__in=shown).values_list("id", flat=True)
-    if filters["state"] != State.OPEN or "occurrence" in filters or not corpus.allows(Role.ANNOTATOR):
-        return list(found[:count])  # only looking
+    found = filters.filtered(corpus, user, **chosen).exclude(pk__in=shown)
+    if not is_drawing(corpus, chosen):
+        return list(found.values_list("id", flat=True)[:count])
     with transaction.atomic():
         corpus.lock()
-        now, mine = timezone.now(), _assigned(assignments(corpus).filter(member__user=user))
-        free = found.exclude(first_reviewer=user).filter(sentence__file__state=FileState.CURRENT)
-        free = free.filter(Q(flag__holder=None) | Q(flag__holder=user) | Q(flag__held_until__lt=now))
-        ids = list(free.filter(mine)[:count]) if mine else []
-        ids += free.filter(not_for_others(corpus, user)).exclude(pk__in=ids)[: count - len(ids)]
-
-        on_screen = Occurrence.objects.filter(pk__in=[*shown, *ids]).exclude(first_reviewer=user)
-        # The corpus is compared here: in the query it would make SQLite walk the corpus's index instead of the ids.
-        facts = on_screen.values_list("flag", "corpus", "state")
-        flags = [flag for flag, owner, state in facts if (owner, state) == (corpus.pk, State.OPEN)]
-        held = Flag.objects.filter(holder=user).values_list("id", "corpus")
-        Flag.objects.filter(pk__in=[pk for pk, owner in held if owner == corpus.pk]).update(holder=None)
-        unheld = Flag.objects.filter(Q(holder=None) | Q(held_until__lt=now), pk__in=flags)
-        unheld.update(holder=user, held_until=now + LEASE)
+        ids = _free(corpus, user, found.exclude(first_reviewer=user), count)
+        _hold(corpus, user, [*shown, *ids])
+        drawn = Occurrence.objects.filter(pk__in=ids).values("finding")
+        Finding.objects.filter(pk__in=drawn, shown=False).update(shown=True)
     return ids
 
 
-def assignments(corpus: Corpus) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(member__corpus=corpus).select_related("member__user")
+def _free(corpus: Corpus, user: User, waiting: QuerySet[Occurrence], count: int) -> list[int]:
+    """A person's own assignments come first. Only somebody who shares one of those can hold it."""
+    parts, ids = assignments.by_person(corpus), list[int]()
+    unheld = Q(finding__flag__holder=None) | Q(finding__flag__held_until__lt=timezone.now())
+    unheld |= Q(finding__flag__holder=user)
+    if user.pk in parts:
+        own = waiting.filter(parts[user.pk], unheld | Q(first_reviewer=None))
+        for colleague, part in parts.items():
+            own = own.filter(unheld | ~Q(part, finding__flag__holder=colleague))
+        ids += own.values_list("id", flat=True)[:count]
+    shared = waiting.filter(unheld).exclude(assignments.for_others(parts, [user.pk]), first_reviewer=None)
+    ids += shared.exclude(pk__in=ids).values_list("id", flat=True)[: count - len(ids)]
+    return ids
 
 
-def _assigned(some: QuerySet[Assignment]) -> Q:
-    return reduce(or_, (condition(each.scope, each.value) for each in some.exclude(member__role=Role.VIEWER)), Q())
+def _hold(corpus: Corpus, user: User, on_screen: Sequence[int]) -> None:
+    now = timezone.now()
+    # The corpus is compared here: in the query it would make SQLite walk the corpus's index instead of the ids.
+    unjudged = Occurrence.objects.filter(pk__in=on_screen).exclude(first_reviewer=user)
+    facts = unjudged.values_list("finding__flag", "corpus", "state")
+    flags = [flag for flag, owner, state in facts if (owner, state) == (corpus.pk, State.OPEN)]
+    held = Flag.objects.filter(holder=user).values_list("id", "corpus")
+    Flag.objects.filter(pk__in=[pk for pk, owner in held if owner == corpus.pk]).update(holder=None)
+    unheld = Flag.objects.filter(Q(holder=None) | Q(held_until__lt=now), pk__in=flags)
+    unheld.update(holder=user, held_until=now + LEASE)
 
 
-def not_for_others(corpus: Corpus, user: User) -> Q:
-    """An assignment covers the first review. Anybody may give the second."""
-    if not (theirs := _assigned(assignments(corpus).exclude(member__user=user))):
-        return Q()
-    return ~theirs | _assigned(assignments(corpus).filter(member__user=user)) | Q(first_reviewer__isnull=False)
+def release(flag: Flag, user: User) -> None:
+    """Let go of a flag once its holder has judged all of it, so that a second reviewer can have it."""
+    if flag.holder_id == user.pk:
+        left = Occurrence.objects.filter(finding__flag=flag, state=State.OPEN).exclude(first_reviewer=user)
+        if not left.exists():
+            Flag.objects.filter(pk=flag.pk).update(holder=None, held_until=None)
 
 
 def recent(corpus: Corpus, user: User) -> list[int]:
     """Return the occurrences that the user judged last, the oldest first."""
-    latest = corpus.verdicts.filter(author=user, final=False, occurrence__first_reviewer__isnull=False)
-    ids = latest.order_by("-created").values_list("occurrence", flat=True)[: 3 * RECENT]
+    latest = corpus.verdicts.in_force().filter(author=user, occurrence__first_reviewer__isnull=False)
+    ids = latest.order_by("-created", "-id").values_list("occurrence", flat=True)[: 3 * RECENT]
     return list(dict.fromkeys(ids))[:RECENT][::-1]
+
+
+def judged_today(corpus: Corpus, user: User) -> int:
+    today = corpus.verdicts.in_force().today().filter(author=user, occurrence__first_reviewer__isnull=False)
+    return today.values("occurrence").distinct().count()

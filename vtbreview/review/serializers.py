@@ -1,30 +1,17 @@
 import uuid
-from typing import Any
 
 import webencodings
 from django.utils.translation import gettext
 from rest_framework import serializers
 
-from detection.detectors import DEFAULT, DETECTORS
-from detection.treebank import tagset
+from detection.treebank.edits.apply import OPERATIONS
 from vtbreview.corpora.api import SentenceSerializer
-from vtbreview.review import queue
-from vtbreview.review.models import SCORES, Flag, Kind, Note, Occurrence, Scan, Verdict
-from vtbreview.web.schema import Id, MessageField
-
-
-class PathField(serializers.ListField):
-    child = serializers.IntegerField(min_value=0, max_value=2**53)
-
-    def to_internal_value(self, data: Any) -> Any:
-        return tuple(super().to_internal_value(data))
-
-
-class ScanSettings(serializers.Serializer):
-    detector = serializers.ChoiceField(list(DETECTORS), default=DEFAULT)
-    tagset = serializers.ChoiceField([*tagset.NAMES, tagset.OWN], default="", allow_blank=True)
-    markov = serializers.IntegerField(min_value=0, max_value=150, default=1)
-    max_score = serializers.FloatField(min_value=0, max_value=1e9, default=None, allow_null=True)
+from vtbreview.corrections.serializers import ChangeSerializer, Query
+from vtbreview.review import assignments, filters
+from vtbreview.review.models import Assignment, Kind, Note, Scope, Verdict
+from vtbreview.scans.models import Flag, Occurrence
+from vtbreview.scans.serializers import ScanSettings
+from vtbreview.web.schema import Id, MessageField, PathField
 
 
 class UploadForm(ScanSettings):
@@ -40,12 +27,6 @@ class UploadForm(ScanSettings):
         return name
 
 
-class ScanSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = Scan
-        fields = ["id", "settings", "tagset", "found", "created"]
-
-
 class FlagSerializer(serializers.ModelSerializer):
     count = serializers.IntegerField(help_text="Its occurrences.")
 
@@ -54,38 +35,58 @@ class FlagSerializer(serializers.ModelSerializer):
         fields = ["id", "detector", "rule", "valid", "count"]
 
 
+def _score(name: str) -> serializers.FloatField:
+    return serializers.FloatField(source=f"finding.{name}", allow_null=True)
+
+
 class OccurrenceSerializer(serializers.ModelSerializer):
-    rule = serializers.CharField(source="flag.rule")
-    detector = serializers.CharField(source="flag.detector")
+    finding = serializers.IntegerField(source="finding_id", help_text="Names this rule and reason, for a verdict.")
+    flag = serializers.IntegerField(source="finding.flag_id")
+    rule = serializers.CharField(source="finding.flag.rule")
+    detector = serializers.CharField(source="finding.detector")
+    reason = MessageField(source="finding.reason")
+    score = serializers.FloatField(source="finding.score")
+    ec, wds, bgs = map(_score, ("ec", "wds", "bgs"))
+    ec_markov, wds_markov, bgs_markov = map(_score, ("ec_markov", "wds_markov", "bgs_markov"))
     file = serializers.CharField(source="sentence.file.name")
     line = serializers.IntegerField(source="sentence.line")
-    reason = MessageField()
+    start = serializers.IntegerField(source="last_key.start")
+    end = serializers.IntegerField(source="last_key.end")
 
     class Meta:
         model = Occurrence
-        fields = ["id", "flag", "rule", "detector", "state", "reason", "score", *SCORES]
+        fields = ["id", "finding", "flag", "rule", "detector", "state", "reason", "score"]
+        fields += ["ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov"]
         fields += ["sentence", "file", "line", "start", "end", "label"]
 
 
 class OccurrenceFilter(serializers.Serializer):
-    state = serializers.ChoiceField(list(queue.STATES), default="flagged")
+    state = serializers.ChoiceField(list(filters.STATES), default="flagged")
     occurrence = Id(required=False)
     flag = Id(required=False)
     detector = serializers.CharField(required=False, max_length=20)
-    rule = serializers.CharField(required=False, max_length=500, help_text="A part of the rule.")
+    rule = serializers.CharField(required=False, max_length=500, help_text="A part of the rule. Case matters.")
     file = serializers.CharField(required=False, max_length=500, help_text="A part of the file's name.")
     file_id = Id(required=False)
-    sample = serializers.CharField(required=False, max_length=30, help_text="A sample, such as `sample 1`.")
-    published = serializers.ChoiceField(list(queue.PUBLISHED), required=False, help_text="One of the paper's sets.")
-    changed = serializers.BooleanField(required=False, allow_null=True, help_text="A correction changed the node.")
+    sample = serializers.CharField(required=False, max_length=16, help_text="A sample, such as `sample 1`.")
+    published = serializers.ChoiceField(list(filters.PUBLISHED), required=False, help_text="One of the paper's sets.")
+    changed = serializers.BooleanField(
+        required=False, allow_null=True, help_text="A correction changed the node or its rule."
+    )
     reviewed = serializers.BooleanField(required=False, allow_null=True, help_text="It has a verdict of its own.")
     author = serializers.CharField(required=False, max_length=150, help_text="Somebody who judged it.")
+    mine = serializers.BooleanField(default=False, help_text="Those that you judged, the newest first.")
 
 
 class QueueForm(OccurrenceFilter):
-    state = serializers.ChoiceField(list(queue.STATES), default="open")
+    state = serializers.ChoiceField(list(filters.STATES), default="open")
     count = serializers.IntegerField(min_value=0, max_value=50, default=8)
     shown = serializers.ListField(child=Id(), max_length=5000, default=list, help_text="Ids not to be sent again.")
+
+
+class ItemsForm(serializers.Serializer):
+    id = serializers.ListField(child=Id(), max_length=200, default=list)
+    reviewing = serializers.BooleanField(default=False, help_text="Keep a lead blind, as the queue does.")
 
 
 class Batched(serializers.Serializer):
@@ -101,9 +102,17 @@ class NoteSerializer(serializers.ModelSerializer):
 
 
 class NoteForm(Batched):
-    occurrence = Id()
+    occurrence = Id(source="occurrence_id")
     text = serializers.CharField(max_length=5000)
     question = serializers.BooleanField(default=False, help_text="It is a question for the guidelines.")
+
+
+class StandingVerdict(serializers.ModelSerializer):
+    author = serializers.CharField(source="author.username")
+
+    class Meta:
+        model = Verdict
+        fields = ["id", "author", "kind", "final", "created"]
 
 
 class ItemSerializer(serializers.Serializer):
@@ -117,34 +126,128 @@ class ItemSerializer(serializers.Serializer):
     fixes = serializers.JSONField(help_text="Suggestions: `{title, text, tree}`.")
     usual = serializers.JSONField(help_text="Sound examples: `{tree, path}`.")
     verdict = serializers.CharField(allow_null=True, help_text="Yours.")
+    mark = serializers.CharField(allow_null=True, help_text="A state or your verdict; null while it waits for you.")
+    verdicts = StandingVerdict(many=True, help_text="Those that stand and that you may read, the ruling last.")
+    notices = serializers.ListField(child=serializers.CharField(), help_text="What else you should know of it.")
     notes = NoteSerializer(many=True)
 
 
+def _finding_shown() -> Id:
+    return Id(source="finding_id", required=False, help_text="The finding that you saw. By default, the present one.")
+
+
+def _version_shown() -> serializers.IntegerField:
+    meaning = "The version of the sentence that you saw. If the node has changed since, the request is refused."
+    return serializers.IntegerField(min_value=0, max_value=2**30, required=False, help_text=meaning)
+
+
 class VerdictForm(Batched):
-    occurrence = Id()
+    occurrence = Id(source="occurrence_id")
+    finding = _finding_shown()
+    version = _version_shown()
     kind = serializers.ChoiceField(Kind.choices)
     whole_rule = serializers.BooleanField(default=False)
     note = serializers.CharField(default="", allow_blank=True, max_length=5000)
 
 
 class AdjudicationForm(Batched):
-    occurrence = Id()
+    occurrence = Id(source="occurrence_id")
+    version = _version_shown()
     kind = serializers.ChoiceField([Kind.ERROR.value, Kind.FALSE_ALARM.value])
-    verdict = Id(required=False, help_text="The verdict whose proposed tree is to be saved.")
+    verdict = Id(source="verdict_id", required=False, help_text="The verdict whose proposed tree is to be saved.")
 
 
 class UndoForm(Batched):
-    undone = serializers.UUIDField(help_text="The batch to take back.")
+    undone = serializers.UUIDField(required=False, help_text="The batch to take back. By default, your last decision.")
 
 
 class Receipt(serializers.Serializer):
     batch = serializers.UUIDField()
     count = serializers.IntegerField(help_text="The occurrences that it covers.")
+    occurrence = serializers.IntegerField(allow_null=True, help_text="The first of them.")
+    sentences = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The first 200 whose trees it changed."
+    )
+    notice = serializers.CharField(allow_blank=True, help_text="What it set off, or what an undo took back.")
+    today = serializers.IntegerField(help_text="The occurrences that you have judged today.")
 
 
 class VerdictSerializer(serializers.ModelSerializer):
     author = serializers.CharField(source="author.username")
+    batch = serializers.UUIDField(source="decision.batch")
+    rule = serializers.CharField(source="finding.flag.rule", help_text="As it was shown.")
+    detector = serializers.CharField(source="finding.detector")
+    reason = MessageField(source="finding.reason")
+    proposal = serializers.CharField(
+        source="proposal.text", default="", allow_blank=True, help_text="Its tree, if any."
+    )
 
     class Meta:
         model = Verdict
         fields = ["id", "occurrence", "author", "kind", "batch", "whole_rule", "final", "proposal", "created"]
+        fields += ["rule", "detector", "reason"]
+
+
+class CorrectionForm(Batched):
+    version = serializers.IntegerField(min_value=0, help_text="The version that the draft started from.")
+    text = serializers.CharField()
+    reason = serializers.CharField(default="", allow_blank=True, max_length=5000)
+    change_words = serializers.BooleanField(default=False)
+    occurrence = Id(source="occurrence_id", required=False, help_text="The flag that this mends.")
+    finding = _finding_shown()
+
+
+class Saved(serializers.Serializer):
+    batch = serializers.UUIDField()
+    change = ChangeSerializer(allow_null=True, help_text="Null while the tree waits for a second review or the lead.")
+    notice = MessageField(help_text="That it is saved, or what it waits for.")
+    today = serializers.IntegerField(help_text="The occurrences that you have judged today.")
+    same_fix = serializers.JSONField(allow_null=True, help_text="`{kind, query, op, text}` for `search` and `fixes`.")
+
+
+class ChangeUndoForm(Batched):
+    partly = serializers.BooleanField(default=False, help_text="Pass over the sentences where edits are in the way.")
+
+
+class FixForm(Query, Batched):
+    op = serializers.ChoiceField(list(OPERATIONS))
+    text = serializers.CharField(default="", allow_blank=True, max_length=5000)
+    as_of = serializers.IntegerField(min_value=0, max_value=2**53, help_text="From the search that you previewed.")
+    excluded = serializers.ListField(child=PathField(), default=list, help_text="`[sentence, node]` to leave alone.")
+    reason = serializers.CharField(default="", allow_blank=True, max_length=5000)
+
+
+class FixResult(ChangeSerializer):
+    id = serializers.IntegerField(allow_null=True, help_text="Null where every tree went to its flag.")
+    held = serializers.IntegerField(help_text="Trees that wait for a second review or the lead.")
+    passed_over = serializers.IntegerField(help_text="Sentences left alone, as their flags are assigned to others.")
+    notice = MessageField()
+
+    class Meta(ChangeSerializer.Meta):
+        fields = [*ChangeSerializer.Meta.fields, "held", "passed_over", "notice"]
+
+
+class AssignmentSerializer(serializers.ModelSerializer):
+    member = Id(source="member_id")
+    value = serializers.CharField(max_length=1500, help_text="A file, detector or rule, or a part of several names.")
+    exact = serializers.BooleanField(read_only=True, help_text="The value is a whole name.")
+    overlaps = serializers.SerializerMethodField(help_text="The flags that it shares with each other person.")
+
+    class Meta:
+        model = Assignment
+        fields = ["id", "member", "scope", "value", "exact", "overlaps"]
+
+    def get_overlaps(self, assignment: Assignment) -> dict[str, int]:
+        return assignments.overlaps(assignment.member.corpus, assignment)
+
+
+class ChoicesForm(serializers.Serializer):
+    scope = serializers.ChoiceField(Scope.choices)
+    search = serializers.CharField(default="", allow_blank=True, max_length=500, help_text="A part of the name.")
+
+
+class Choice(serializers.Serializer):
+    value = serializers.CharField()
+    title = serializers.CharField()
+    waiting = serializers.IntegerField(help_text="Its flags that wait for a review.")
+    assigned_to = serializers.ListField(child=serializers.CharField(), help_text="Those who have some of them already.")

@@ -1,22 +1,21 @@
 """The rows of downloadable tables."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from detection.messages import Message
 from detection.treebank.reader import read_forest
+from vtbreview import bulk
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, Revision
-from vtbreview.review import states, verdicts
-from vtbreview.review.models import Kind, Occurrence, State
-
-Table = tuple[list[str], Iterator[Sequence[Any]]]
+from vtbreview.corpora.models import Corpus
+from vtbreview.review import blindness, threads
+from vtbreview.review.models import Kind, Note
+from vtbreview.review.records import standings
+from vtbreview.review.summaries import standing_verdicts
+from vtbreview.scans.models import Occurrence, State
+from vtbreview.web.downloads import Rows, Table
 
 
 def flags(corpus: Corpus, user: User) -> Table:
@@ -24,56 +23,37 @@ def flags(corpus: Corpus, user: User) -> Table:
     return [*header, _("State"), _("Verdicts"), _("Notes")], _flag_rows(corpus, user)
 
 
-def _threads(corpus: Corpus, user: User) -> dict[int, str]:
-    threads: dict[int, str] = defaultdict(str)
-    for note in corpus.notes.filter(verdicts.unblinded(corpus, user)).select_related("author"):
-        threads[note.occurrence_id] += f"{note.author}: {note.text}\n"
-    return {pk: thread.strip() for pk, thread in threads.items()}
+def _written_out(notes: Iterable[Note]) -> str:
+    return "\n".join(f"{note.author}: {note.text}" for note in notes)
 
 
-def _flag_rows(corpus: Corpus, user: User) -> Iterator[Sequence[Any]]:
-    said, threads = (
-        states.standing(corpus.occurrences.all(), verdicts.unblinded(corpus, user)),
-        _threads(corpus, user),
-    )
+def _flag_rows(corpus: Corpus, user: User) -> Rows:
+    everything = corpus.occurrences.all()
+    said = standing_verdicts(corpus, user, everything, standings(everything))
+    notes = threads.by_occurrence(blindness.notes_for(corpus, user).filter(corpus=corpus))
     names, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
-    fields = ("flag__rule", "flag__detector", "score", "reason", "sentence__file__name", "sentence__line", "label")
-    listed = corpus.occurrences.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
-    rows = iter(list(listed.values_list("id", "state", "sentence__text", *fields)))
-    while chunk := list(islice(rows, 5000)):
+    found = ("finding__flag__rule", "finding__detector", "finding__score", "finding__reason")
+    place = ("sentence__file__name", "sentence__line", "label")
+    listed = everything.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
+    for chunk in bulk.chunks(list(listed.values_list("id", "state", "sentence__text", *found, *place))):
         forest = read_forest([row[2] for row in chunk])
-        for i, (pk, state, _text, rule, detector, score, reason, *place) in enumerate(chunk):
-            by_whom = "; ".join(f"{verdict.author}: {kinds[verdict.kind]}" for verdict in said[pk])
-            notes = threads.get(pk, "")
-            words = " ".join(forest.leaves(i))
-            yield rule, detector, score, Message(*reason).text(_), *place, words, names[state], by_whom, notes
-
-
-def questioned(corpus: Corpus, user: User) -> QuerySet[Occurrence]:
-    asked = corpus.notes.filter(verdicts.unblinded(corpus, user), question=True).values("occurrence")
-    return Occurrence.objects.filter(pk__in=asked).select_related("flag", "sentence__file").order_by("flag", "id")
+        for i, (pk, state, _text, rule, detector, score, reason, *where) in enumerate(chunk):
+            by_whom = "; ".join(f"{verdict.author}: {kinds[verdict.kind]}" for verdict in said.get(pk, ()))
+            words, thread = " ".join(forest.leaves(i)), _written_out(notes.get(pk, ()))
+            yield rule, detector, score, Message(*reason).text(_), *where, words, names[state], by_whom, thread
 
 
 def questions(corpus: Corpus, user: User) -> Table:
-    threads = _threads(corpus, user)
-    rows = (
-        (
-            each.flag.rule,
-            each.sentence.file.name,
-            each.sentence.line,
-            each.get_state_display(),
-            threads[each.pk],
-            each.sentence.text,
-        )
-        for each in questioned(corpus, user)
-    )
-    return [_("Rule"), _("File"), _("Line"), _("State"), _("Notes"), _("Tree")], rows
+    header = [_("Rule"), _("File"), _("Line"), _("State"), _("Asked"), _("Answered"), _("Notes"), _("Tree")]
+    return header, _question_rows(corpus, user)
 
 
-def corrections(corpus: Corpus) -> Table:
-    header = [_("Change set"), _("Time"), _("Author"), _("Reason"), _("Waits for approval"), _("Undoes"), _("File")]
-    fields = ["change", "change__created", "change__author__username", "change__reason", "change__pending"]
-    fields += ["change__undoes", "sentence__file__name", "sentence__line", "summary", "before", "after"]
-    rows = Revision.objects.filter(change__corpus=corpus).values_list(*fields)
-    local = ((change, timezone.localtime(created), *rest) for change, created, *rest in rows)
-    return [*header, _("Line"), _("Labels"), _("Before"), _("After")], local
+def _question_rows(corpus: Corpus, user: User) -> Rows:
+    asked = threads.questions(corpus, user)
+    occurrences = Occurrence.objects.select_related("finding__flag", "sentence__file")
+    by_id = occurrences.in_bulk([question.occurrence for question in asked])
+    for question in asked:
+        occurrence = by_id[question.occurrence]
+        sentence, time = occurrence.sentence, timezone.localtime(question.asked.created)
+        about = (occurrence.current.flag.rule, sentence.file.name, sentence.line, occurrence.get_state_display())
+        yield *about, time, question.is_answered, _written_out(question.notes), sentence.text

@@ -9,6 +9,7 @@ import xlsxwriter
 from django.http import FileResponse
 
 Rows = Iterable[Sequence[Any]]
+Table = tuple[list[str], Rows]  # the header and the rows
 SHEET_ROWS = 1_048_576
 TYPES = {
     "zip": "application/zip",

@@ -5,11 +5,13 @@ from typing import Any
 
 from django.utils.translation import gettext
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from detection.messages import Message
 
+A_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 ERRORS = {
     "400": "Refused: `detail` says why",
     "401": "Not signed in",
@@ -50,6 +52,13 @@ def checked(form: type[serializers.Serializer], data: Mapping[str, Any] | list[A
 class Id(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=1, max_value=2**53, **options)
+
+
+class PathField(serializers.ListField):
+    child = serializers.IntegerField(min_value=0, max_value=2**53)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return tuple(super().to_internal_value(data))
 
 
 def one(serializer: type[serializers.Serializer]) -> Any:

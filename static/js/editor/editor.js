@@ -14,7 +14,8 @@ import { MOVES, extended } from "./selection.js";
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path the node to start at
  * @property {number} [occurrence] the flag that the edit mends
- * @property {(batch: string, saved: any) => void} onSave
+ * @property {number} [finding] what was shown of that flag
+ * @property {(saved: any) => void} onSave
  * @property {() => void} onClose
  */
 
@@ -189,17 +190,19 @@ export class Editor {
   }
 
   async #save() {
-    const { sentence, occurrence, onSave } = this.task;
+    const { sentence, occurrence, finding, onSave } = this.task;
     const { text, version, batch = uuid() } = this.draft;
-    const data = { text, version, batch, occurrence, reason: byId("why").value, change_words: byId("change-words").checked };
+    const data = { text, version, batch, occurrence, finding, reason: byId("why").value, change_words: byId("change-words").checked };
     try {
       const saved = await call("POST", `sentences/${sentence.id}/correct/`, data);
       localStorage.removeItem(draftKey(sentence));
       this.leave();
-      onSave(batch, saved);
+      onSave(saved);
     } catch (failure) {
       if (failure.status !== 409) throw failure;
-      this.task.sentence = await call("GET", `sentences/${sentence.id}/`);
+      const saved = await call("GET", `sentences/${sentence.id}/`).catch(() => null);
+      if (!saved || saved.version === version) throw failure; // something other than a newer version is in the way
+      this.task.sentence = saved;
       await this.#preview(text, null, true);
     }
   }

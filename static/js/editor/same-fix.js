@@ -9,15 +9,16 @@ let link;
 /** @type {import("../keys.js").Commands} */
 export const sameFixCommands = { s: () => link?.click() };
 
-/** @param {{change: object | null, same_fix: Record<string, string> | null}} saved */
-export async function offerSameFix({ change, same_fix: fix }) {
+/** @param {{change: {pending: boolean, behind: boolean} | null, notice: string, same_fix: Record<string, string> | null}} saved */
+export async function offerSameFix({ change, notice, same_fix: fix }) {
   link = undefined;
-  tell(3, change ? _("Saved.") : _("Your correction is kept until the reviewers agree or the lead decides."));
+  const waits = !change || change.pending || change.behind;
+  tell(waits ? 8 : 3, notice);
   if (!fix) return;
   const query = new URLSearchParams(fix);
   const { count } = await call("GET", `search/?${query}&limit=0`).catch(() => ({}));
   if (!count) return;
   link = html("a", { href: `${corpusPage}search/?${query}` }, _("Preview them"));
-  const offer = count === 1 ? _("Saved. The same fix applies in one more place.") : _("Saved. The same fix applies in {n} more places.", { n: count });
-  tell(20, offer, " ", html("kbd", {}, "S"), " ", link);
+  const offer = count === 1 ? _("The same fix applies in one more place.") : _("The same fix applies in {n} more places.", { n: count });
+  tell(20, notice, " ", offer, " ", html("kbd", {}, "S"), " ", link);
 }

@@ -3,17 +3,16 @@ import { corpusPage } from "../api.js";
 import { _, byId, html, put } from "../dom.js";
 import * as stage from "../stage.js";
 import { TreeView } from "../tree/view.js";
-import { stateNames, stateOf } from "./queue.js";
+import { stateNames } from "./queue.js";
 
 /** @typedef {import("./queue.js").Item} Item */
 
 /** @param {Item} item */
 export function showItem(item) {
   const { occurrence } = item;
-  const state = stateOf(item);
   byId("evidence").hidden = false;
   put(byId("rule"), occurrence.rule).title = occurrence.rule;
-  Object.assign(put(byId("state"), stateNames()[state]), { hidden: !state, className: `badge ${state}` });
+  showDecided(item);
   put(byId("example"), _("Example {n} of {total}", { n: item.example, total: item.examples })).hidden = item.examples < 2;
   put(byId("reason"), ...item.reason.map(reasonPiece));
   stage.show(item.sentence, item.tree, item.path);
@@ -26,6 +25,18 @@ export function showItem(item) {
   byId("all").checked = byId("asking").checked = false;
   byId("all-label").hidden = item.examples < 2;
   put(byId("all-text"), _("all {n} examples", { n: item.examples }));
+}
+
+/** Show the flag's state, whose verdicts led to it, and what else the server has to say. @param {Item} item */
+export function showDecided({ occurrence, mark, saving, verdicts, notices }) {
+  const names = stateNames();
+  const state = !saving && occurrence.state in names ? occurrence.state : mark;
+  Object.assign(put(byId("state"), names[state]), { hidden: !state, className: `badge ${state}` });
+  const lines = verdicts.map(({ author, kind, final }) =>
+    html("p", { class: "row" }, html("b", {}, author), final && _("ruled"), html("span", { class: `badge ${kind}` }, names[kind])),
+  );
+  const remarks = notices.map((notice) => html("p", { class: "soft" }, notice));
+  put(byId("decided"), ...lines, ...remarks).hidden = !lines.length && !remarks.length;
 }
 
 /** @param {Item} item */

@@ -5,20 +5,27 @@ import { listen } from "../keys.js";
 import * as stage from "../stage.js";
 import { Editor } from "../editor/editor.js";
 import { offerSameFix, sameFixCommands } from "../editor/same-fix.js";
-import { previewFix, showEnd, showItem, showThread } from "./evidence.js";
+import { previewFix, showDecided, showEnd, showItem, showThread } from "./evidence.js";
 import * as outbox from "./outbox.js";
-import { Queue, stateOf } from "./queue.js";
+import { Queue } from "./queue.js";
 
 /** @typedef {import("./queue.js").Item} Item */
+/** @typedef {{count: number, occurrence: number | null, sentences: number[], notice: string, today: number}} Receipt */
+/**
+ * @typedef {object} Press a decision made on this page
+ * @property {string} batch
+ * @property {Item} item
+ * @property {Map<Item, string | null>} marks those that the items which it covers had before
+ */
 
 const queue = new Queue(showCurrent);
 const annotates = "annotates" in document.querySelector(".desk").dataset;
-/** @type {(() => void)[]} */
-const undoers = [];
+/** @type {Set<Press>} */
+const presses = new Set();
 const editor = annotates ? new Editor() : null;
 const adjudicating = annotates && location.hash === "#adjudicate"; // here only to edit one tree
 let previewed = -1;
-let busy = false; // a correction or its undoing is on its way
+let busy = false; // a correction or an undo is on its way
 
 function showCurrent() {
   previewed = -1;
@@ -28,10 +35,20 @@ function showCurrent() {
   if (adjudicating || editor?.hasDraft(queue.current.sentence)) edit();
 }
 
-/** Fetch anew the loaded items of a sentence that has changed. @param {Item} item */
-async function reload(item) {
-  const affected = queue.items.filter((each) => each.sentence.id === item.sentence.id);
-  await Promise.all(affected.map(async (each) => Object.assign(each, await call("GET", `occurrences/${each.occurrence.id}/`))));
+/**
+ * Fetch items anew, with all that are loaded of the sentences that have changed.
+ * @param {Item[]} items
+ * @param {number[]} [sentences]
+ */
+async function reload(items, sentences = []) {
+  const { current } = queue;
+  const [version, finding] = [current?.sentence.version, current?.occurrence.finding];
+  await queue.reload(queue.items.filter((each) => items.includes(each) || sentences.includes(each.sentence.id)));
+  if (!queue.current || editor?.isOpen) return;
+  const isAsShown = queue.current === current && current.sentence.version === version && current.occurrence.finding === finding;
+  if (!isAsShown) return showItem(queue.current);
+  showDecided(current);
+  showThread(current);
 }
 
 /** Hold the keys back until an action has ended, so that none lands on the wrong item. @param {() => Promise<void>} action */
@@ -44,21 +61,12 @@ async function exclusively(action) {
 
 /**
  * @param {Item} item
- * @param {string} batch
- * @param {{change: {id: number} | null, same_fix: object | null}} saved
+ * @param {{batch: string, today: number}} saved
  */
-async function afterSave(item, batch, saved) {
-  undoers.push(() =>
-    exclusively(async () => {
-      if (saved.change) await call("POST", `changes/${saved.change.id}/undo/`, {});
-      else await call("POST", "verdicts/undo/", { undone: batch });
-      await reload(item);
-      stage.tell(3, _("The correction is undone."));
-      queue.moveTo(queue.items.indexOf(item));
-    }),
-  );
-  if (!item.verdict) byId("today").textContent = Number(byId("today").textContent) + 1;
-  await reload(item);
+async function afterSave(item, saved) {
+  presses.add({ batch: saved.batch, item, marks: new Map() });
+  byId("today").textContent = saved.today;
+  await reload([], [item.sentence.id]);
   offerSameFix(saved);
   queue.advance();
 }
@@ -68,8 +76,9 @@ function edit() {
   if (!item) return;
   sendNote();
   const back = adjudicating && (() => location.assign(`${corpusPage}adjudication/`));
-  const onSave = back || ((batch, saved) => exclusively(() => afterSave(item, batch, saved)));
-  editor.open({ ...item, occurrence: item.occurrence.id, onSave, onClose: back || (() => showItem(item)) });
+  const onSave = back || ((saved) => exclusively(() => afterSave(item, saved)));
+  const { id: occurrence, finding } = item.occurrence;
+  editor.open({ ...item, occurrence, finding, onSave, onClose: back || (() => showItem(item)) });
 }
 
 /** Add what stands in the note field to the thread. */
@@ -77,82 +86,101 @@ function sendNote() {
   const [item, text, question] = [queue.current, byId("note").value.trim(), byId("asking").checked];
   if (!text) return;
   [item.note, byId("note").value, byId("asking").checked] = ["", "", false];
-  const shown = () => (item.notes.push({ author: document.body.dataset.name, text, question }), queue.current === item && showThread(item));
-  outbox.send("notes/", { batch: uuid(), occurrence: item.occurrence.id, text, question }).then(shown, () => (item.note = text));
+  outbox.send("notes/", { batch: uuid(), occurrence: item.occurrence.id, text, question }).then(
+    () => reload([item]).catch(stage.trouble),
+    () => (item.note = text),
+  );
 }
 
 /** @param {number} number */
 function applyFix(number) {
-  const [item, batch] = [queue.current, uuid()];
+  const item = queue.current;
   if (!item?.fixes[number]) return;
   const { sentence, occurrence, fixes } = item;
-  const data = { batch, version: sentence.version, text: fixes[number].text, occurrence: occurrence.id };
+  const data = { batch: uuid(), version: sentence.version, text: fixes[number].text, occurrence: occurrence.id, finding: occurrence.finding };
   sendNote();
   exclusively(async () => {
     try {
-      await afterSave(item, batch, await call("POST", `sentences/${sentence.id}/correct/`, data));
+      await afterSave(item, await call("POST", `sentences/${sentence.id}/correct/`, data));
     } catch (failure) {
       if (failure.status !== 409) throw failure;
-      await reload(item);
-      showCurrent();
+      await reload([], [sentence.id]);
+      if (item.sentence.version === sentence.version) throw failure;
       stage.tell(8, _("Somebody has just changed this sentence. Look at it again."));
     }
   });
 }
 
 /**
- * Give items their verdicts at once, shown as saved only when the server has confirmed them.
- * @param {Map<Item, string | null>} verdicts
+ * Give items their marks at once, shown as saved only when the server has confirmed them. Then show what it made of them.
+ * @param {Map<Item, string | null>} marks
  * @param {string} path
  * @param {{batch: string}} data
- * @returns {Map<Item, string | null>} the verdicts that they had
+ * @returns {Promise<Receipt | null>} null if the server refused, which the outbox has said
  */
-function record(verdicts, path, data) {
-  const before = new Map([...verdicts.keys()].map((item) => [item, item.verdict]));
-  for (const [item, verdict] of verdicts) {
-    Object.assign(item, { verdict, saving: (item.saving ?? 0) + 1 });
-    if (!verdict) item.occurrence.state = "open";
+async function record(marks, path, data) {
+  const items = [...marks.keys()];
+  const before = items.map((item) => item.mark);
+  for (const [item, mark] of marks) Object.assign(item, { mark, saving: (item.saving ?? 0) + 1 });
+  const receipt = await outbox.send(path, data).catch(() => null);
+  for (const [i, item] of items.entries()) {
+    item.saving -= 1;
+    if (!receipt) item.mark = before[i];
   }
-  const judged = (some) => [...some.values()].filter(Boolean).length;
-  outbox
-    .send(path, data)
-    .then(({ count }) => {
-      const unseen = (count - verdicts.size) * (judged(verdicts) ? 1 : -1);
-      byId("today").textContent = Math.max(0, Number(byId("today").textContent) + judged(verdicts) - judged(before) + unseen);
-    })
-    .catch(() => before.forEach((verdict, item) => (item.verdict = verdict)))
-    .finally(() => {
-      for (const item of verdicts.keys()) item.saving -= 1;
-      queue.draw();
-    });
-  return before;
+  if (receipt) byId("today").textContent = receipt.today;
+  if (receipt?.notice) stage.tell(8, receipt.notice);
+  queue.draw();
+  await reload(items, receipt?.sentences).catch(() => {}); // the decision is saved, and the next one's answer will do
+  return receipt;
 }
 
 /**
  * @param {string} kind
  * @param {boolean} wholeRule
  */
-function judge(kind, wholeRule) {
+async function judge(kind, wholeRule) {
   const item = queue.current;
   if (!item) return;
-  const covers = (other) => other === item || (wholeRule && other.occurrence.flag === item.occurrence.flag && (other.verdict || !stateOf(other)));
-  const data = { batch: uuid(), occurrence: item.occurrence.id, kind, whole_rule: wholeRule };
+  const { id, flag, finding } = item.occurrence;
+  const examples = wholeRule ? queue.items.filter((other) => other.occurrence.flag === flag) : [];
+  const covered = [item, ...examples.filter((other) => !other.mark)];
+  const data = { batch: uuid(), occurrence: id, finding, version: item.sentence.version, kind, whole_rule: wholeRule };
+  const press = { batch: data.batch, item, marks: new Map(covered.map((each) => [each, each.mark])) };
   sendNote();
-  const before = record(new Map(queue.items.filter(covers).map((each) => [each, kind])), "verdicts/", data);
-  undoers.push(() => {
-    record(before, "verdicts/undo/", { batch: uuid(), undone: data.batch });
-    queue.moveTo(queue.items.indexOf(item));
-  });
-  if (wholeRule) stage.tell(3, _("Judged for all of the rule's examples."));
+  presses.add(press);
+  const answer = record(new Map(covered.map((each) => [each, kind])), "verdicts/", data);
+  if (wholeRule) stage.tell(3, _("Judged for this rule's examples, apart from those that you judged one by one."));
   queue.advance();
+  if (!(await answer)) presses.delete(press);
+  await reload(examples.filter((other) => !covered.includes(other))).catch(() => {});
 }
 
+/** Take back this page's last decision or, when there is none, the last that the server knows of. */
 function undo() {
-  if (undoers.length) return undoers.pop()();
-  const item = queue.items.findLast((each) => each.verdict && stateOf(each) !== "corrected"); // from an earlier visit
-  if (!item) return stage.tell(3, _("There is nothing to undo."));
-  record(new Map([[item, null]]), "verdicts/", { batch: uuid(), occurrence: item.occurrence.id, kind: "cleared" });
-  queue.moveTo(queue.items.indexOf(item));
+  const press = [...presses].pop();
+  presses.delete(press);
+  const data = { batch: uuid(), undone: press?.batch };
+  if (press?.marks.size) {
+    record(press.marks, "verdicts/undo/", data).then(() => reload(examplesOf(press.item)).catch(() => {}));
+    return queue.moveTo(queue.items.indexOf(press.item));
+  }
+  // What comes back is not known here, so the keys wait for the answer.
+  exclusively(async () => {
+    const receipt = await call("POST", "verdicts/undo/", data).catch((failure) => {
+      if (press && failure.passing) presses.add(press);
+      throw failure;
+    });
+    byId("today").textContent = receipt.today;
+    stage.tell(8, receipt.notice);
+    const place = receipt.occurrence ? await queue.placeOf(receipt.occurrence) : queue.position;
+    await reload(receipt.count > 1 ? queue.items : [queue.items[place]], receipt.sentences);
+    queue.moveTo(place);
+  });
+}
+
+/** @param {Item} item */
+function examplesOf(item) {
+  return queue.items.filter((other) => other !== item && other.mark && other.occurrence.flag === item.occurrence.flag);
 }
 
 /** @type {import("../keys.js").Commands} */

@@ -9,7 +9,10 @@ import { trouble } from "../stage.js";
  * @property {import("../stage.js").Sentence} sentence
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path
- * @property {string | null} verdict
+ * @property {string | null} verdict this person's own
+ * @property {string | null} mark what the list shows; without one, it waits for this person
+ * @property {{author: string, kind: string, final: boolean}[]} verdicts those that stand
+ * @property {string[]} notices
  * @property {{author: string, text: string, question: boolean}[]} notes
  * @property {string} [note] one that is still being written
  * @property {number} [saving] decisions on it that the server has not confirmed
@@ -17,7 +20,7 @@ import { trouble } from "../stage.js";
 
 const AHEAD = 8;
 const KEPT_BEHIND = 200;
-const SIGNS = { error: "✗", false_alarm: "✓", unsure: "?", disputed: "≠", corrected: "✎" };
+const SIGNS = { error: "✗", false_alarm: "✓", unsure: "?", disputed: "≠", corrected: "✎", explained: "–", withdrawn: "–" };
 
 export const stateNames = () => ({
   error: _("True error"),
@@ -25,11 +28,9 @@ export const stateNames = () => ({
   unsure: _("Unsure"),
   disputed: _("Disputed"),
   corrected: _("Corrected"),
+  explained: _("No longer suspicious"),
+  withdrawn: _("No longer flagged"),
 });
-
-/** What has become of an item, if anything. @param {Item} item */
-export const stateOf = ({ verdict, occurrence: { state } }) =>
-  state === "corrected" && verdict !== "false_alarm" ? state : (verdict ?? (state in SIGNS ? state : null));
 
 export class Queue {
   /** @type {Item[]} */
@@ -38,7 +39,7 @@ export class Queue {
   exhausted = false;
   #loading = false;
   #filters = Object.fromEntries([...new URLSearchParams(location.search)].filter(([, value]) => value));
-  #drawing = (this.#filters.state ?? "open") === "open"; // not merely looking through a list
+  #drawing = (this.#filters.state ?? "open") === "open" && !this.#filters.mine; // not merely looking through a list
 
   /** @param {() => void} onMove called when another item is to be shown */
   constructor(onMove) {
@@ -63,14 +64,40 @@ export class Queue {
     this.#refill();
   }
 
+  /**
+   * Fetch loaded items anew. One that has been judged again meanwhile is left to its own answer.
+   * @param {Item[]} items
+   */
+  async reload(items) {
+    if (!items.length) return;
+    const query = new URLSearchParams(items.slice(-KEPT_BEHIND).map((item) => ["id", item.occurrence.id]));
+    query.set("reviewing", this.#drawing);
+    for (const fresh of await call("GET", `queue/again/?${query}`)) {
+      const item = items.find((each) => each.occurrence.id === fresh.occurrence.id);
+      if (!item.saving) Object.assign(item, fresh);
+    }
+    this.draw();
+  }
+
+  /**
+   * Return an occurrence's place in the list, after fetching it if it is not there.
+   * @param {number} id
+   */
+  async placeOf(id) {
+    const place = this.items.findIndex((item) => item.occurrence.id === id);
+    if (place >= 0) return place;
+    this.items.splice(this.position, 0, ...(await call("GET", `queue/again/?id=${id}&reviewing=${this.#drawing}`)));
+    return this.position;
+  }
+
   /** Go on to the next item that needs a decision. */
   advance() {
-    const next = this.items.findIndex((item, i) => i > this.position && !(this.#drawing && stateOf(item)));
+    const next = this.items.findIndex((item, i) => i > this.position && !(this.#drawing && item.mark));
     this.moveTo(next < 0 ? this.items.length : next);
   }
 
   async #refill() {
-    const ahead = this.items.slice(this.position).filter((item) => !(this.#drawing && stateOf(item)));
+    const ahead = this.items.slice(this.position).filter((item) => !(this.#drawing && item.mark));
     if (this.#loading || ahead.length > AHEAD - 3) return;
     this.#loading = true;
     try {
@@ -93,7 +120,7 @@ export class Queue {
     const names = stateNames();
     const first = Math.max(0, this.position - KEPT_BEHIND);
     const rows = this.items.slice(first).map((item, i) => {
-      const state = item.saving ? null : stateOf(item);
+      const state = item.saving ? null : item.mark;
       const attributes = {
         class: state,
         title: item.occurrence.rule,

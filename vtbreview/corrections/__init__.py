@@ -1,0 +1,1 @@
+"""Change sets, undo, approval, search, bulk fixes and export."""

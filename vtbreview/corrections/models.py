@@ -1,0 +1,119 @@
+from collections import defaultdict
+from typing import Any
+
+from django.db import models
+from django.db.models import Count, Exists, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Corpus, FileState, Sentence
+from vtbreview.corrections.history import Status, Step
+
+
+class ChangeSetQuerySet(models.QuerySet["ChangeSet"]):
+    def with_status(self) -> "ChangeSetQuerySet":
+        """Add up the stored statuses of each change set's revisions, and fetch who made and who approved it."""
+        revisions = Revision.objects.filter(change=OuterRef("pk")).order_by()
+        undone = revisions.filter(status=Status.UNDONE).values("change").annotate(count=Count("id")).values("count")
+        return self.select_related("author", "approval__lead").annotate(
+            pending=Exists(revisions.filter(status=Status.WAITING)),
+            behind=Exists(revisions.filter(status=Status.BEHIND)),
+            undone=Coalesce(Subquery(undone), 0),
+        )
+
+    def waiting(self) -> "ChangeSetQuerySet":
+        return self.filter(pk__in=Revision.objects.filter(status=Status.WAITING).values("change"))
+
+
+class ChangeSet(models.Model):
+    """Corrections that were saved together, or the undoing of some."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="changes")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    reason = models.TextField(blank=True)
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="undoings")
+    needs_approval = models.BooleanField(default=False)
+    size = models.PositiveIntegerField()  # its sentences
+    created = models.DateTimeField(default=timezone.now)
+
+    objects = ChangeSetQuerySet.as_manager()
+    # Set by `with_status`
+    pending: bool  # it stays out of exports until a lead approves it
+    behind: bool  # it stays out of exports until an earlier one is approved
+    undone: int  # its sentences in which it is no longer in force
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def in_force(self) -> int:
+        return self.size - self.undone
+
+
+class Approval(models.Model):
+    """A lead let a change set into exports. A rejection is a lead's change set that undoes it."""
+
+    change = models.OneToOneField(ChangeSet, models.CASCADE, related_name="approval")
+    lead = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def in_force(self) -> "RevisionQuerySet":
+        return self.exclude(status=Status.UNDONE)
+
+    def corrections(self) -> "RevisionQuerySet":
+        """Leave out the revisions that only take back or restore others."""
+        return self.filter(correction=None)
+
+    def histories(self, *key: str) -> dict[Any, list[Step]]:
+        """Return each sentence's steps, by its id or by these fields. Select whole sentences."""
+        approved = Q(change__needs_approval=False) | Q(change__approval__isnull=False)
+        columns = ("id", Coalesce("correction", "id", output_field=models.IntegerField()), "applies", approved)
+        histories: dict[Any, list[Step]] = defaultdict(list)
+        for row in self.order_by("id").values_list(*columns, "before", "after", *(key or ["sentence"])):  # type: ignore[arg-type]
+            step, names = row[: len(Step._fields)], row[len(Step._fields) :]
+            histories[names if key else names[0]].append(Step(*step))
+        return dict(histories)
+
+
+class Revision(models.Model):
+    """One version of a sentence. Only its status ever changes."""
+
+    change = models.ForeignKey(ChangeSet, models.CASCADE, related_name="revisions")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="revisions", db_index=False)
+    version = models.PositiveIntegerField()
+    correction = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")  # taken back or restored
+    applies = models.BooleanField(default=True)  # false where it takes a correction back
+    status = models.CharField(max_length=10, choices=Status)  # a cache of `history.statuses`
+    summary = models.CharField(max_length=200)  # the labels that went and came: `V ⇒ E`
+    before = models.TextField()
+    after = models.TextField()
+
+    objects = RevisionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["sentence", "version"], name="one_revision_per_version")]
+        indexes = [models.Index(fields=["change"], condition=Q(status="waiting"), name="revision_waiting")]
+
+
+class FileConflictQuerySet(models.QuerySet["FileConflict"]):
+    def open_in(self, corpus: Corpus) -> "FileConflictQuerySet":
+        """A correction of the new sentence settles its conflict, for as long as that is in force."""
+        settled = Revision.objects.corrections().in_force().filter(sentence=OuterRef("new"))
+        at_hand = Q(new=None) | Q(new__file__state=FileState.CURRENT)
+        return self.filter(at_hand, ~Exists(settled), old__file__corpus=corpus, old__file__state=FileState.REPLACED)
+
+
+class FileConflict(models.Model):
+    """A corrected sentence that a newer version of its file changed in another way, or dropped."""
+
+    old = models.OneToOneField(Sentence, models.CASCADE, related_name="+")
+    new = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")  # the one that has its place now
+
+    objects = FileConflictQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,71 @@
+"""Search a stored corpus. Each process keeps its arrays, and reads again only the sentences corrected since."""
+
+import threading
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.arrays import Ints
+from detection.treebank.search.index import Index
+from vtbreview.corpora import snapshot
+from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corrections.models import Revision
+
+KEPT = 3  # corpora in memory
+CORRECTED = 3000  # sentences; past this, the whole corpus is read again
+
+
+class Matches(NamedTuple):
+    """Matching nodes in corpus order, as they stood after change set `as_of`."""
+
+    sentence: Ints
+    version: Ints
+    node: Ints  # counted within its sentence
+    as_of: int
+
+
+@dataclass(frozen=True)
+class _Base:
+    stamp: tuple[object, ...]
+    as_of: int
+    taken: snapshot.Snapshot
+    index: Index
+
+
+_bases: dict[int, _Base] = {}
+_reading: dict[int, threading.Lock] = {}
+
+
+def last_change(corpus: Corpus) -> int:
+    return corpus.changes.values_list("id", flat=True).first() or 0
+
+
+def search(corpus: Corpus, kind: str, query: str) -> Matches:
+    as_of, base = last_change(corpus), _base(corpus)
+    later = Revision.objects.filter(change__corpus=corpus, change__gt=base.as_of)
+    corrected = snapshot.take(Sentence.objects.filter(pk__in=later.values("sentence")))
+    parts = []
+    for taken, index in [(base.taken, base.index), (corrected, Index(corrected.forest, corpus.tagset))]:
+        nodes = index.search(kind, query)
+        nodes = nodes[np.diff(nodes, prepend=-1) > 0]
+        sentence = taken.forest.sentence[nodes]
+        parts.append(np.stack([taken.ids[sentence], taken.versions[sentence], nodes - taken.forest.first[sentence]]))
+    found = np.hstack([parts[0][:, ~np.isin(parts[0][0], corrected.ids)], parts[1]])
+    sentences, versions, numbers = found[:, np.argsort(found[0], kind="stable")]
+    return Matches(sentences, versions, numbers, as_of)
+
+
+def _base(corpus: Corpus) -> _Base:
+    stamp = (corpus.created, corpus.edition, corpus.tagset.name, corpus.tagset.ignored)
+    with _reading.setdefault(corpus.pk, threading.Lock()):
+        base = _bases.pop(corpus.pk, None)
+        later = Revision.objects.filter(change__corpus=corpus, change__gt=base.as_of if base else 0)
+        if not base or base.stamp != stamp or later.count() > CORRECTED:
+            as_of = last_change(corpus)
+            taken = snapshot.take(corpus.sentences)
+            base = _Base(stamp, as_of, taken, Index(taken.forest, corpus.tagset))
+        _bases[corpus.pk] = base
+    for oldest in list(_bases)[:-KEPT]:
+        _bases.pop(oldest, None)
+    return base

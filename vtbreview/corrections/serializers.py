@@ -1,0 +1,72 @@
+from rest_framework import serializers
+
+from detection.treebank.edits.apply import OPERATIONS
+from detection.treebank.search.index import KINDS
+from vtbreview.corpora.api import SentenceSerializer
+from vtbreview.corrections import exporting
+from vtbreview.corrections.models import ChangeSet, FileConflict, Revision
+from vtbreview.web.schema import Id, MessageField, PathField
+
+
+class ChangeSerializer(serializers.ModelSerializer):
+    author = serializers.CharField(source="author.username")
+    pending = serializers.BooleanField(help_text="It stays out of exports until a lead approves it.")
+    behind = serializers.BooleanField(help_text="It stays out of exports until an earlier one is approved.")
+    in_force = serializers.IntegerField(help_text="Its sentences in which it has not been undone.")
+    approved_by = serializers.CharField(source="approval.lead.username", allow_null=True)
+    approved = serializers.DateTimeField(source="approval.created", allow_null=True)
+
+    class Meta:
+        model = ChangeSet
+        fields = ["id", "author", "reason", "size", "in_force", "undoes", "created"]
+        fields += ["pending", "behind", "approved_by", "approved"]
+
+
+class RevisionSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Revision
+        fields = ["id", "change", "sentence", "version", "status", "summary", "before", "after"]
+
+
+class ApprovalForm(serializers.Serializer):
+    up_to = Id()
+
+
+class Query(serializers.Serializer):
+    kind = serializers.ChoiceField(KINDS, default="pattern")
+    query = serializers.CharField(max_length=5000)
+
+
+class SearchForm(Query):
+    op = serializers.ChoiceField(list(OPERATIONS), required=False, help_text="An edit to preview at each match.")
+    text = serializers.CharField(default="", allow_blank=True, max_length=5000)
+    offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
+    limit = serializers.IntegerField(min_value=0, max_value=500, default=50)
+
+
+class Match(serializers.Serializer):
+    sentence = SentenceSerializer()
+    node = serializers.IntegerField(help_text="Its number in the sentence, in reading order.")
+    path = PathField()
+    after = serializers.JSONField(allow_null=True)
+    refusal = MessageField(help_text="Why the edit does not apply here.")
+
+
+class SearchResults(serializers.Serializer):
+    count = serializers.IntegerField()
+    as_of = serializers.IntegerField()
+    results = Match(many=True)
+
+
+class ConflictSerializer(serializers.ModelSerializer):
+    old = SentenceSerializer()
+    new = SentenceSerializer(allow_null=True)
+
+    class Meta:
+        model = FileConflict
+        fields = ["id", "old", "new"]
+
+
+class ExportForm(serializers.Serializer):
+    format = serializers.ChoiceField(list(exporting.FORMATS), default="files")
+    original = serializers.BooleanField(default=False, help_text="Leave the corrections out.")

@@ -1,0 +1,104 @@
+"""Write trees as the next versions of their sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from nltk import Tree
+
+from detection.messages import Refusal, _
+from detection.treebank.difference import Difference
+from detection.treebank.forest import Forest
+from detection.treebank.reader import read_forest
+from detection.treebank.sentences import find_sentences
+from detection.treebank.splicing import encode
+from detection.treebank.trees import parse
+from detection.treebank.writer import write_like
+from vtbreview import bulk
+from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corrections import history
+from vtbreview.corrections.history import Status
+from vtbreview.corrections.models import ChangeSet, Revision
+
+
+class Change(NamedTuple):
+    sentence: Sentence  # as it was read, with its file
+    text: str
+    correction: int | None = None  # the revision that this takes back or restores
+    applies: bool = True  # false where it takes one back
+
+
+def laid_out(sentence: Sentence, tree: Tree) -> str:
+    """Write a tree as its file would. A sentence that never had brackets follows another of the file."""
+    like = sentence.text
+    if not like.startswith("("):
+        like = sentence.file.sentences.filter(problem__isnull=True).values_list("text", flat=True).first() or ""
+    return write_like(tree, like)
+
+
+def check_storable(sentence: Sentence, text: str) -> None:
+    """Refuse a text that would not come back as this one sentence from an export."""
+    encode(text, sentence.file.encoding, sentence.file.name)
+    if find_sentences(text) != [(0, len(text), 1)]:
+        raise Refusal(_("This tree would not be read back as one sentence. Check its words for <s> and /* marks."))
+
+
+def prepare(sentence: Sentence, text: str, *, change_words: bool) -> Change:
+    written = laid_out(sentence, parse(text))
+    check_storable(sentence, written)
+    if not sentence.problem:
+        if parse(written) == parse(sentence.text):
+            raise Refusal(_("Nothing has changed."))
+        if not change_words and Difference(read_forest([sentence.text, written]), 0, 1).words_changed:
+            raise Refusal(_("The words have changed. Confirm that you mean to change them."))
+    return Change(sentence, written)
+
+
+def record(
+    *,
+    corpus: Corpus,
+    author_id: int,
+    changes: Sequence[Change],
+    reason: str = "",
+    undoes: ChangeSet | None = None,
+    for_the_lead: bool = False,
+) -> ChangeSet:
+    """Save changes as one set. With `for_the_lead`, an annotator's waits for approval whatever the corpus's setting."""
+    waits = (corpus.needs_approval or for_the_lead) and not corpus.is_led_by(author_id)
+    change_set = corpus.changes.create(
+        author_id=author_id, reason=reason, undoes=undoes, needs_approval=waits, size=len(changes)
+    )
+    status = Status.WAITING if waits else Status.EXPORTED
+    forest = read_forest([text for change in changes for text in (change.sentence.text, change.text)])
+    revisions, sentences = [], []
+    for i, (sentence, text, correction, applies) in enumerate(changes):
+        version, summary, problem = sentence.version + 1, _summary(forest, 2 * i), forest.problems.get(2 * i + 1)
+        revisions.append(
+            (change_set.pk, sentence.pk, version, correction, applies, status.value, summary, sentence.text, text)
+        )
+        sentences.append((text, version, problem and bulk.as_json(problem.message), sentence.pk))
+    columns = ("change", "sentence", "version", "correction", "applies", "status", "summary", "before", "after")
+    bulk.insert(Revision, columns, revisions)
+    bulk.update(Sentence, ("text", "version", "problem"), sentences)
+    if any(change.sentence.version for change in changes):
+        update_statuses(change_set.revisions.filter(version__gt=1))
+    return change_set
+
+
+def update_statuses(revisions: QuerySet[Revision]) -> None:
+    """Bring the stored status of all revisions of these revisions' sentences into line with their histories."""
+    related = Revision.objects.filter(sentence__in=revisions.values("sentence"))
+    stored, rows = dict(related.values_list("id", "status")), []
+    for steps in related.histories().values():
+        rows += [(status.value, pk) for pk, status in history.statuses(steps).items() if status != stored[pk]]
+    bulk.update(Revision, ("status",), rows)
+
+
+def _summary(forest: Forest, old: int) -> str:
+    """Name the labels that went and came. For a phrase that moved, that is its mother's, on both sides."""
+    if old in forest.problems or old + 1 in forest.problems:
+        return "( ) ⇒ ( )"
+    before, after = (Counter(key[:3] for key in forest.key_paths(sentence)) for sentence in (old, old + 1))
+    sides = (" ".join(key[2] for key in list(keys)[:4]) or "∅" for keys in (before - after, after - before))
+    return " ⇒ ".join(sides)[:200]

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from vtbreview.corrections import api, views
+from vtbreview.web.routing import Pages, Routes
+
+pages: Pages = [
+    path("history/", views.history, name="history"),
+    path("history/<int:pk>/", views.change, name="change"),
+    path("conflicts/", views.conflicts, name="conflicts"),
+]
+routes: Routes = {"search": api.SearchViewSet, "conflicts": api.ConflictViewSet, "export": api.ExportViewSet}

@@ -1,0 +1,39 @@
+from django.core.paginator import Paginator
+from django.db.models import Min
+from django.shortcuts import get_object_or_404
+
+from vtbreview.accounts.views import SignedInRequest
+from vtbreview.corpora.access import Context, corpus_page
+from vtbreview.corpora.models import Corpus
+from vtbreview.corrections.comparing import compared, with_trees
+from vtbreview.corrections.models import FileConflict, Revision
+
+
+@corpus_page("corrections/history.html")
+def history(request: SignedInRequest, corpus: Corpus) -> Context:
+    changes = corpus.changes.waiting() if "pending" in request.GET else corpus.changes.all()
+    if summary := request.GET.get("summary", "").replace("\0", ""):
+        alike = Revision.objects.corrections().in_force().filter(change__corpus=corpus, summary=summary)
+        changes = changes.filter(pk__in=alike.values("change"))
+    page = Paginator(changes.with_status(), 10).get_page(request.GET.get("page"))
+    firsts = Revision.objects.filter(change__in=[each.pk for each in page]).values("change").annotate(first=Min("id"))
+    examples = (
+        Revision.objects.filter(pk__in=firsts.values("first")).select_related("sentence__file").order_by("-change_id")
+    )
+    rows = list(zip(page, with_trees(examples), strict=True))
+    return {"page": page, "rows": rows, "pending": corpus.changes.waiting().count()}
+
+
+@corpus_page("corrections/change.html")
+def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
+    shown = get_object_or_404(corpus.changes.with_status(), pk=pk)
+    page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
+    return {"change": shown, "page": page, "pairs": with_trees(page)}
+
+
+@corpus_page("corrections/conflicts.html")
+def conflicts(request: SignedInRequest, corpus: Corpus) -> Context:
+    listed = FileConflict.objects.open_in(corpus).select_related("old__file", "new__file")
+    page = Paginator(listed, 10).get_page(request.GET.get("page"))
+    pairs = compared([(conflict.old.text, conflict.new.text if conflict.new else "") for conflict in page])
+    return {"page": page, "rows": list(zip(page, pairs, strict=True))}

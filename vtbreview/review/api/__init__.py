@@ -1,0 +1,1 @@
+"""The API for flags, decisions and the team."""

@@ -1,0 +1,82 @@
+"""The API for saving trees, fixing in bulk, and undoing change sets."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from vtbreview.corpora.access import InCorpus
+from vtbreview.corpora.api import JobSerializer
+from vtbreview.corpora.models import Role
+from vtbreview.corrections import api as corrections_api
+from vtbreview.corrections.fixes import Fix, same_fix
+from vtbreview.corrections.models import ChangeSet
+from vtbreview.corrections.serializers import ChangeSerializer
+from vtbreview.jobs.models import Job
+from vtbreview.review import receipts
+from vtbreview.review import serializers as forms
+from vtbreview.review.models import Decision
+from vtbreview.review.queue import judged_today
+from vtbreview.review.services import corrections, fixes, undoing
+from vtbreview.scans import api as scans_api
+from vtbreview.web.schema import checked
+
+
+class SentenceViewSet(scans_api.SentenceViewSet):
+    """Sentences as they stand now."""
+
+    roles = scans_api.SentenceViewSet.roles | {"correct": Role.ANNOTATOR}
+
+    @extend_schema(request=forms.CorrectionForm, responses={201: forms.Saved})
+    @action(["post"], detail=True)
+    def correct(self, request: Request, corpus_id: int, pk: int) -> Response:
+        """Save a tree as the sentence's next version, or propose it to a flag that must agree first."""
+        data = checked(forms.CorrectionForm, request.data)
+        decision = corrections.correct(corpus=self.corpus, user=self.user, sentence_id=pk, **data)
+        change = receipts.own_change(decision)
+        saved = {"batch": decision.batch, "change": change, "notice": receipts.save_report(decision, change)}
+        saved |= {"same_fix": change and same_fix(self.corpus, change), "today": judged_today(self.corpus, self.user)}
+        return Response(forms.Saved(saved).data, 201)
+
+
+class ChangeViewSet(corrections_api.ChangeViewSet):
+    """Change sets, the newest first."""
+
+    roles = {"undo": Role.ANNOTATOR}
+
+    @extend_schema(request=forms.ChangeUndoForm, responses={201: ChangeSerializer})
+    @action(["post"], detail=True)
+    def undo(self, request: Request, **kwargs: Any) -> Response:
+        """Restore what a change set replaced. Annotators undo their own; leads, anybody's."""
+        change, data = self.get_object(), checked(forms.ChangeUndoForm, request.data)
+        if change.author != self.user and not self.corpus.allows(Role.LEAD):
+            raise PermissionDenied
+        undone_by = undoing.undo_change(corpus=self.corpus, user=self.user, change=change, **data)
+        return Response(ChangeSerializer(self.get_queryset().get(pk=undone_by.pk)).data, 201)
+
+
+class FixViewSet(InCorpus):
+    roles = {"create": Role.ANNOTATOR}
+
+    @extend_schema(request=forms.FixForm, responses={201: forms.FixResult, 202: JobSerializer})
+    def create(self, request: Request, corpus_id: int) -> Response:
+        """Make an edit at every match, as one change set. A large fix runs as a job."""
+        data = checked(forms.FixForm, request.data)
+        done = fixes.start(corpus=self.corpus, user=self.user, batch=data.pop("batch"), fix=Fix(**data))
+        if isinstance(done, Job):
+            return Response(JobSerializer(done).data, 202)
+        return Response(forms.FixResult(_fix_result(done)).data, 201)
+
+
+def _fix_result(decision: Decision) -> ChangeSet:
+    """Return a fix's change set, or an empty one, with the counts of the sentences that are not in it."""
+    change = receipts.own_change(decision)
+    if not change:
+        change = ChangeSet(author=decision.author, reason=decision.reason, size=0, created=decision.created)
+        change.pending, change.behind, change.undone = False, False, 0
+    counts = {"held": len(receipts.held(decision)), "passed_over": decision.passed_over}
+    vars(change).update(counts, notice=receipts.fix_report(decision))
+    return change

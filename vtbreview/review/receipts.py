@@ -1,0 +1,95 @@
+"""Say what a decision did."""
+
+from django.db.models import Q
+from django.utils.translation import gettext
+
+from detection.messages import Message, _
+from vtbreview import bulk
+from vtbreview.corrections.models import ChangeSet
+from vtbreview.review.models import Action, Decision, Kind, Proposal
+from vtbreview.review.records import standings
+from vtbreview.scans.models import CONTESTED, Occurrence
+
+WAITS_FOR_REVIEW = _("Your correction is kept until the reviewers agree or the lead decides.")
+WAITS_FOR_LEAD = _("This differs from what others have decided, so it goes to the lead. The tree is not changed.")
+WAITS_FOR_APPROVAL = _("Saved. It stays out of exports until a lead approves it.")
+WAITS_BEHIND = _("Saved. It stays out of exports until an earlier correction of this sentence is approved.")
+FIXED = _("Sentences corrected: {n}.{held}{passed_over}")
+HELD = _(" Kept until a second reviewer agrees or the lead decides: {n}.")
+PASSED_OVER = _(" Left alone, because their flags are assigned to others: {n}.")
+
+
+def own_change(decision: Decision) -> ChangeSet | None:
+    """Return the change set that saved a correction's own tree, or a bulk fix's trees that had not to wait."""
+    own = Q(proposal=None, undoes=None)
+    if decision.action == Action.CORRECT:
+        offered = decision.verdicts.values("proposal")
+        restores = Q(revisions__correction__change__proposal__in=offered, revisions__applies=True)
+        own |= Q(proposal__in=offered) | restores
+    return ChangeSet.objects.with_status().filter(own, effect__decision=decision).first()
+
+
+def held(decision: Decision) -> list[Occurrence]:
+    """Return the flags on which the trees that a decision offered are still waiting."""
+    offered, waiting = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal")), []
+    for some in bulk.chunks(offered):
+        decided = standings(some)
+        blocked = set(Proposal.objects.filter(occurrence__in=some, blocked=True).values_list("id", flat=True))
+        ids = [pk for pk in some if offered[pk] not in decided[pk].trees or offered[pk] in blocked]
+        waiting += Occurrence.objects.filter(pk__in=ids)
+    return waiting
+
+
+def save_report(decision: Decision, change: ChangeSet | None) -> Message:
+    if change:
+        return Message(WAITS_FOR_APPROVAL if change.pending else WAITS_BEHIND if change.behind else _("Saved."))
+    contested = any(flag.state in CONTESTED for flag in held(decision))
+    return Message(WAITS_FOR_LEAD if contested else WAITS_FOR_REVIEW)
+
+
+def fix_report(decision: Decision) -> Message:
+    def counted(template: str, count: int) -> Message | str:
+        return Message(template, {"n": count}) if count else ""
+
+    corrected = decision.changes.values("revisions__sentence").distinct().count()
+    more = {"held": counted(HELD, len(held(decision))), "passed_over": counted(PASSED_OVER, decision.passed_over)}
+    return Message(FIXED, {"n": corrected, **more})
+
+
+def verdict_report(decision: Decision) -> str:
+    """Say what a verdict set off, if anything."""
+    said = {True: gettext("The proposed tree is saved."), False: gettext("The tree that was saved is taken back.")}
+    applied = decision.changes.order_by("id").values_list("revisions__applies", flat=True)
+    return " ".join(dict.fromkeys(said[each] for each in applied))
+
+
+def undo_report(decision: Decision) -> str:
+    """Name the decision that an undo took back."""
+    original, restored = decision, True
+    while original.undoes:
+        original, restored = original.undoes, not restored
+    template = gettext("Restored: {what}.") if restored else gettext("Undone: {what}.")
+    return template.format(what=_name(original))
+
+
+def _name(decision: Decision) -> str:
+    verdict = decision.verdicts.select_related("finding__flag", "occurrence__sentence__file").first()
+    changes = list(decision.changes.order_by("id")[:1])
+    if decision.action == Action.NOTE:
+        return gettext("your note")
+    if decision.action == Action.FIX:
+        return gettext("your bulk fix")
+    if decision.action in (Action.REJECT, Action.REVERT) and changes:
+        return gettext("your undoing of change set {number}").format(number=changes[0].undoes_id)
+    if not verdict:
+        places = [each.sentence.place for change in changes for each in change.revisions.all()[:1]]
+        return gettext("your correction of {place}").format(place="".join(places))
+    names = {"rule": verdict.finding.flag.rule, "place": verdict.occurrence.sentence.place}
+    names["kind"] = str(Kind(verdict.kind).label)
+    if decision.action == Action.CORRECT:
+        return gettext("your correction of {rule} at {place}").format(**names)
+    if decision.whole_rule_id:
+        return gettext("“{kind}” on all examples of {rule}").format(**names)
+    if verdict.final:
+        return gettext("your ruling “{kind}” on {rule} at {place}").format(**names)
+    return gettext("“{kind}” on {rule} at {place}").format(**names)

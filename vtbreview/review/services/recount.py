@@ -1,0 +1,26 @@
+"""Work out every state of a corpus anew. A migration that changes what states mean leaves this job behind."""
+
+from detection.messages import Message, _
+from detection.treebank.merging import parts
+from vtbreview.corpora.models import Corpus
+from vtbreview.corrections.models import Revision
+from vtbreview.corrections.services.saving import update_statuses
+from vtbreview.jobs.running import Run
+from vtbreview.review.models import Proposal
+from vtbreview.review.services import proposals, states
+
+
+def recount(run: Run) -> None:
+    """No tree changes. A proposal that has never been applied is blocked, unless its change is there already."""
+    corpus = Corpus.objects.get(pk=run.job.subject)
+    with run.writing():
+        corpus.lock()
+        update_statuses(Revision.objects.filter(change__corpus=corpus))
+        blocked = Proposal.objects.filter(occurrence__corpus=corpus, blocked=True)
+        for proposal in blocked.select_related("occurrence__sentence"):
+            sentence = proposal.occurrence.sentence
+            if parts(proposals.tree_now(proposal, sentence) or "") == parts(sentence.text):
+                Proposal.objects.filter(pk=proposal.pk).update(blocked=False)
+        states.track(corpus, corpus.occurrences.filter(sentence__version__gt=0))
+        states.refresh(corpus, corpus.occurrences.all())
+        run.finish(Message(_("The states of the flags are up to date.")))

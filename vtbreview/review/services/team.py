@@ -1,0 +1,73 @@
+"""What a lead does to shape the team's queue: assignments, samples and checks."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+
+from detection.messages import Refusal, _
+from vtbreview.corpora import members
+from vtbreview.corpora.models import Corpus, Member, Role
+from vtbreview.review import assignments, filters
+from vtbreview.review.models import Assignment, Scope
+from vtbreview.review.services import states
+from vtbreview.scans import sampling
+from vtbreview.scans import services as scans
+from vtbreview.scans.models import Check, Sample
+
+
+@transaction.atomic
+def assign(*, corpus: Corpus, member_id: int, scope: str, value: str) -> Assignment:
+    """A value that names a file or a rule means just that one. Any other is taken as a part of the names."""
+    corpus.lock()
+    member = get_object_or_404(corpus.members.exclude(role=Role.VIEWER), pk=member_id)
+    named = _named(corpus, scope, value)
+    assignment = Assignment(member=member, scope=scope, value=named or value, exact=bool(named))
+    if not corpus.occurrences.filter(assignments.covered_by(assignment)).exists():
+        raise Refusal(_("No flag matches “{value}”."), value=value)
+    if same := member.assignments.filter(scope=scope, value=assignment.value, exact=assignment.exact).first():
+        return same
+    assignment.save()
+    states.refresh_rules(corpus, corpus.flags.all())
+    return assignment
+
+
+def _named(corpus: Corpus, scope: str, value: str) -> str | None:
+    if scope == Scope.DETECTOR:
+        return value
+    if scope == Scope.RULE:
+        return corpus.flags.filter(rule=filters.as_rule(value)).values_list("rule", flat=True).first()
+    similar = corpus.files.filter(Q(name=value) | Q(name__endswith=f"/{value}")).values_list("name", flat=True)
+    names = [name for name in similar if name == value] or [name for name in similar if name.endswith(f"/{value}")]
+    if len(names) > 1:
+        raise Refusal(_("Several files are named {file}. Give its folder too."), file=value)
+    return names[0] if names else None
+
+
+@transaction.atomic
+def unassign(*, corpus: Corpus, assignment: Assignment) -> None:
+    corpus.lock()
+    assignment.delete()
+    states.refresh_rules(corpus, corpus.flags.all())
+
+
+@transaction.atomic
+def set_role(*, member: Member, role: str | None) -> None:
+    """A viewer's or a former member's assignments no longer count."""
+    members.set_role(member=member, role=role)
+    states.refresh_rules(member.corpus, member.corpus.flags.all())
+
+
+@transaction.atomic
+def draw_sample(*, corpus: Corpus, size: int) -> Sample:
+    corpus.lock()
+    sample = sampling.draw(corpus=corpus, size=size)
+    states.refresh(corpus, sample.occurrences.all())
+    return sample
+
+
+@transaction.atomic
+def remove_check(*, corpus: Corpus, check: Check) -> None:
+    """Its flags leave the queue, apart from those that somebody has judged."""
+    corpus.lock()
+    scans.remove_check(check=check)
+    states.refresh(corpus, corpus.occurrences.filter(saved_check=check))

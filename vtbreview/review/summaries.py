@@ -1,0 +1,85 @@
+"""Tell one person what has been decided about occurrences, as far as they may know it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Corpus, FileState
+from vtbreview.corrections.history import Status
+from vtbreview.corrections.models import Revision
+from vtbreview.review import assignments, blindness
+from vtbreview.review.models import Verdict
+from vtbreview.review.records import Occurrences, standings
+from vtbreview.review.state import Standing
+from vtbreview.scans.models import Occurrence, Outcome, Repair, State
+
+UNDECIDED = (State.OPEN, State.QUIET, State.RESERVE)
+CLOSED = (State.CORRECTED, State.EXPLAINED, State.WITHDRAWN)
+
+
+class Summary(NamedTuple):
+    verdict: str | None  # the person's own
+    mark: str | None  # what their list shows: a state, or their verdict. Without one, it waits for them.
+    verdicts: list[Verdict]  # those that stand, the ruling last
+    notices: list[str]
+
+
+def standing_verdicts(
+    corpus: Corpus, user: User, occurrences: Occurrences, decided: dict[int, Standing], *, reviewing: bool = False
+) -> dict[int, list[Verdict]]:
+    """Return the verdicts that stand on each occurrence and that the user may read, the ruling last."""
+    stand = {each.id for standing in decided.values() for each in (*standing.opinions, standing.ruling) if each}
+    readable = blindness.verdicts_for(corpus, user, reviewing=reviewing).filter(occurrence__in=occurrences)
+    verdicts: dict[int, list[Verdict]] = defaultdict(list)
+    for verdict in readable.select_related("author").order_by("final", "id") if stand else ():
+        if verdict.pk in stand:
+            verdicts[verdict.occurrence_id].append(verdict)
+    return verdicts
+
+
+def summaries(corpus: Corpus, user: User, occurrences: Sequence[Occurrence], *, reviewing: bool) -> dict[int, Summary]:
+    ids = [each.pk for each in occurrences]
+    decided = standings(ids)
+    verdicts = standing_verdicts(corpus, user, ids, decided, reviewing=reviewing)
+    edited = [each.sentence_id for each in occurrences if each.sentence.version]
+    unapproved = Revision.objects.filter(sentence__in=edited, status=Status.WAITING)
+    waiting = set(unapproved.values_list("sentence", flat=True))
+    of_others = assignments.among_others(corpus, user.pk, [each.pk for each in occurrences if not each.outcome])
+
+    def summary(occurrence: Occurrence) -> Summary:
+        standing = decided[occurrence.pk]
+        own = standing.opinion_of(user.pk)
+        verdict = own.kind if own else None
+        notices = list(_notices(occurrence, standing, user))
+        if occurrence.sentence_id in waiting:
+            notices.append(_("A correction of this sentence waits for approval."))
+        if occurrence.pk in of_others:
+            notices.append(_("This flag is assigned to somebody else."))
+        return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices)
+
+    return {each.pk: summary(each) for each in occurrences}
+
+
+def _mark(occurrence: Occurrence, standing: Standing, verdict: str | None) -> str | None:
+    if verdict and not standing.ruling and occurrence.state not in CLOSED:
+        return verdict
+    return None if occurrence.state in UNDECIDED else occurrence.state
+
+
+def _notices(occurrence: Occurrence, standing: Standing, user: User) -> Iterator[str]:
+    own = standing.opinion_of(user.pk)
+    if occurrence.sentence.file.state != FileState.CURRENT:
+        yield _("This sentence is no longer in the corpus: its file was replaced or removed.")
+    elif occurrence.changed and occurrence.repair in (Repair.NONE, Repair.CONTEXT):
+        yield _("A neighbour of this node has been corrected since it was flagged.")
+    if standing.ruling and standing.outcome == Outcome.DISPUTED:
+        yield _("The ruling stands, and what was said since has gone back to the lead.")
+    if standing.rejected:
+        yield _("A lead has undone a correction of this flag.")
+    if standing.is_holding_back(user.pk) and not standing.ruling:
+        yield _("Your correction is kept until the reviewers agree or the lead decides.")
+    elif own and standing.outcome == Outcome.HALFWAY:
+        yield _("Waiting for a second review")

@@ -1,0 +1,64 @@
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import Count, Sum
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+
+from detection.detectors import DETECTORS
+from detection.scan import Settings
+from detection.treebank import tagset
+from vtbreview.accounts.views import SignedInRequest
+from vtbreview.corpora.access import Context, corpus_page
+from vtbreview.corpora.models import Corpus
+from vtbreview.corrections.models import FileConflict
+from vtbreview.jobs.models import Job, JobState
+from vtbreview.review import assignments
+from vtbreview.review.progress import progress
+
+
+def _scan_form(corpus: Corpus | None = None) -> Context:
+    last = corpus.scans.first() if corpus else None
+    return {
+        "scan": last,
+        "chosen": last.settings if last else vars(Settings()),
+        "detectors": [(name, gettext(detector.title)) for name, detector in DETECTORS.items()],
+        "tagsets": [(name, gettext(tagset.load(name).title)) for name in tagset.NAMES],
+        "upload_bytes": settings.UPLOAD_BYTES,
+    }
+
+
+def corpora(request: SignedInRequest) -> HttpResponse:
+    context = {
+        "corpora": Corpus.objects.open_to(request.user),
+        "deleted": Corpus.objects.open_to(request.user, deleted=True),
+        **_scan_form(),
+    }
+    return render(request, "review/corpora.html", context)
+
+
+@corpus_page("review/overview.html")
+def overview(request: SignedInRequest, corpus: Corpus) -> Context:
+    unreadable = corpus.sentences.filter(problem__isnull=False).select_related("file").order_by("file_id", "number")
+    jobs = corpus.jobs.exclude(kind="learn")
+    latest = list(jobs.order_by("-id")[:2])
+    last_fix = None
+    if latest and latest[0].state == JobState.DONE:
+        last_fix = latest[0] if (latest[0].kind, latest[0].owner_id) == ("fix", request.user.pk) else None
+        latest = []
+    return {
+        **corpus.files.aggregate(files=Count("id"), sentences=Sum("sentence_count", default=0)),
+        "progress": progress(corpus),
+        "conflicts": FileConflict.objects.open_in(corpus).count(),
+        "pending": corpus.changes.waiting().count(),
+        "assignments": assignments.progress(corpus, assignments.in_corpus(corpus).filter(member__user=request.user)),
+        "last_fix": last_fix,
+        "page": Paginator(unreadable, 20).get_page(request.GET.get("page")),
+        "jobs": [job for job in latest[::-1] if job.state != JobState.DONE and not _blocked(job.after)],
+        "tagset_title": gettext(corpus.tagset.title) if corpus.labels else "",
+        **_scan_form(corpus),
+    }
+
+
+def _blocked(earlier: Job | None) -> bool:
+    return earlier is not None and earlier.state in (JobState.FAILED, JobState.CANCELLED)

@@ -1,0 +1,1 @@
+"""Scans, findings, checks and samples."""

@@ -1,0 +1,5 @@
+from vtbreview.scans import api
+from vtbreview.web.routing import Pages, Routes
+
+pages: Pages = []
+routes: Routes = {"scans": api.ScanViewSet}
