@@ -62,6 +62,19 @@ def binh(corpus):
     return Person("binh", corpus, "annotator")
 
 
+@pytest.fixture
+def odd(lead, corpus):
+    """The flag on a mistyped label."""
+    return lead.occurrences(rule="PPLOC^VP")[0]
+
+
+@pytest.fixture
+def doubled(lead, odd):
+    """The same flag, under blind double review."""
+    lead.configure(double_share=100)
+    return odd
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:

@@ -90,11 +90,47 @@ class Person:
         draft = {"text": sentence["text"].replace(old, new), "version": sentence["version"]}
         return self.post(f"sentences/{sentence['id']}/correct/", occurrence=occurrence["id"], **draft, **more)["change"]
 
+    def edit(self, flag, old, new, status=None, **more):
+        """Change a flag's sentence from the sentence's own page."""
+        sentence = self.get(f"sentences/{flag['sentence']}/")
+        draft = {"text": sentence["text"].replace(old, new), "version": sentence["version"]}
+        return self.post(f"sentences/{sentence['id']}/correct/", status, **draft, **more)
+
+    def fix(self, query, label, status=None, **more):
+        as_of = self.get("search/", query=query, limit=0)["as_of"]
+        return self.post("fixes/", status, query=query, op="relabel", text=label, as_of=as_of, **more)
+
+    def rule(self, occurrence, kind, status=None, **more):
+        return self.post("verdicts/adjudicate/", status, occurrence=occurrence["id"], kind=kind, **more)
+
+    def undo(self, change=None, status=None, **more):
+        """Undo a change set or, without one, the last decision."""
+        return self.post(f"changes/{change['id']}/undo/" if change else "verdicts/undo/", status, **more)
+
+    def configure(self, **settings):
+        self.call("patch", "", settings)
+
+    def assign(self, person, scope, value, status=None):
+        member = self.corpus.members.get(user=person.user).pk
+        return self.post("assignments/", status, member=member, scope=scope, value=value)
+
+    def changes(self):
+        return self.get("changes/")["results"]
+
+    def item(self, occurrence):
+        return self.get(f"occurrences/{occurrence['id']}/")
+
+    def page(self, path):
+        return self.get(f"/corpora/{self.corpus.pk}/{path}").decode()
+
+    def exported(self, name="a.prd"):
+        return self.export()[name].decode()
+
     def draw(self, **options):
         return [item["occurrence"] for item in self.post("queue/", **options)]
 
     def state(self, occurrence):
-        return self.get(f"occurrences/{occurrence['id']}/")["occurrence"]["state"]
+        return self.item(occurrence)["occurrence"]["state"]
 
     def export(self, **options):
         return unzip(self.get("export/", **options))

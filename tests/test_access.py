@@ -16,8 +16,8 @@ READ = {  # the least role that may GET
         conflicts conflicts-list
         jobs-list jobs-detail files-list sentences-list sentences-detail sentences-context changes-list changes-detail
         changes-revisions changes-spreadsheet search-list checks-list export-list scans-list flags-list
-        flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list notes-list notes-questions
-        assignments-list assignments-choices members-list report-list report-spreadsheet""",
+        flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list
+        notes-list notes-questions assignments-list assignments-choices members-list report-list report-spreadsheet""",
     "lead": "adjudication team invitations-list",
 }
 WRITE = {  # the least role that may use any other method

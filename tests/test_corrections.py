@@ -18,14 +18,13 @@ def correct(person, sentence, old, new, status=None, **more):
     return person.post(f"sentences/{sentence['id']}/correct/", status, text=text, version=sentence["version"], **more)
 
 
-@pytest.fixture
-def odd(lead, corpus):
-    return lead.occurrences(rule="PPLOC^VP")[0]
-
-
 def test_a_correction_settles_its_flags_and_undo_brings_them_back(lead, odd):
     change = correct(lead, sentence_of(lead, odd), "PPLOC", "PP-LOC", occurrence=odd["id"], reason="=gõ sai")["change"]
-    assert {each["state"] for each in lead.occurrences(rule="PPLOC")} == {"corrected"}
+    assert {each["rule"]: each["state"] for each in lead.occurrences(rule="PPLOC", state="any")} == {
+        "PPLOC^VP → E NP": "corrected",
+        "NP^PPLOC → N": "explained",  # it was rare only under that mother
+        "VP^S → V PPLOC": "open",  # no other VP is a V and a PP
+    }
     assert lead.export() == {"a.prd": TOO_LOW.replace("PPLOC", "PP-LOC").encode()}
     assert lead.export(original=True) == {"a.prd": TOO_LOW.encode()}
     assert lead.get("search/", query="PPLOC")["count"] == 0
@@ -51,8 +50,11 @@ def test_nobody_overwrites_anybody(lead, corpus, odd):
     first = correct(lead, sentence, "PPLOC", "PP")["change"]
     correct(other, sentence, "NP-SUB", "NP", status=409)
     correct(other, sentence_of(other, odd), "NP-SUB", "NP")
+    on_top = correct(other, sentence_of(other, odd), "(PP ", "(PP-DIR ")["change"]
     assert "in the way" in lead.post(f"changes/{first['id']}/undo/", 409)["detail"]
-    assert sentence_of(lead, odd)["text"] == sentence["text"].replace("PPLOC", "PP").replace("NP-SUB", "NP")
+    other.post(f"changes/{on_top['id']}/undo/")
+    lead.post(f"changes/{first['id']}/undo/")
+    assert sentence_of(lead, odd)["text"] == sentence["text"].replace("NP-SUB", "NP")
 
 
 def test_the_preview_says_whether_new_rules_are_attested(lead, odd):

@@ -1,5 +1,7 @@
 """Newer versions of files, and deleting a corpus."""
 
+import pytest
+
 from tests.helpers import run_jobs
 from tests.samples import ODD, PLAIN, SOUND, TOO_LOW, framed
 from vtbreview.corpora.models import Corpus, Original, Sentence
@@ -118,3 +120,30 @@ def test_a_removed_file_comes_back_with_its_work(lead, corpus):
     assert (lead.export(), lead.occurrences()) == ({}, [])
     upload(lead, TOO_LOW)
     assert (lead.state(low), lead.export()) == ("error", {"a.prd": MENDED.encode()})
+
+
+@pytest.mark.parametrize("changed", [0, 1])
+@pytest.mark.parametrize("before", ["", framed([PLAIN.format("khách")])])
+def test_a_correction_stays_with_its_own_of_two_identical_trees(lead, changed, before):
+    trees = [ODD.format("cô")] * 2
+    lead.new_corpus({"a.prd": framed(trees)}, detector="form", tagset="vtb")
+    lead.edit({"sentence": lead.get("sentences/")["results"][0]["id"]}, "PPLOC", "PP-LOC")
+    trees[changed] = trees[changed].replace("PPLOC", "PP-DIR")
+    upload(lead, before + framed(trees))
+    conflicts = lead.get("conflicts/")["results"]
+    if changed:
+        assert (conflicts, lead.exported()) == ([], before + framed(trees).replace("PPLOC", "PP-LOC"))
+    else:
+        assert ([each["new"]["text"] for each in conflicts], lead.exported()) == ([trees[0]], before + framed(trees))
+
+
+def test_a_conflict_follows_its_sentence_through_newer_files(lead, corpus):
+    worked_on(lead)
+    upload(lead, TOO_LOW.replace("PPLOC", "PP-DIR"))
+    upload(lead, framed([PLAIN.format("khách")]) + TOO_LOW.replace("PPLOC", "PP-TMP"))
+    (conflict,) = lead.get("conflicts/")["results"]
+    saved = lead.post(f"sentences/{conflict['new']['id']}/correct/", text=conflict["old"]["text"], version=0)
+    assert (lead.exported().endswith(MENDED), lead.get("conflicts/")["count"]) == (True, 0)
+    lead.undo(saved["change"])
+    assert lead.get("conflicts/")["count"] == 1
+    assert 'name="version" value="2"' in lead.page("conflicts/")

@@ -1,10 +1,12 @@
 from datetime import timedelta
 
+import pytest
 from django.test import Client
 from django.utils import timezone
 
 from tests.helpers import Person
 from vtbreview.accounts.models import User
+from vtbreview.corpora.models import Corpus
 
 PASSWORDS = {"password1": "mùa xuân nho nhỏ", "password2": "mùa xuân nho nhỏ"}
 
@@ -66,3 +68,52 @@ def test_guessing_a_password_is_stopped(lead, client):
     for _ in range(10):
         client.post("/sign-in/", {"username": "lead", "password": "guess"})
     assert client.post("/sign-in/", {"username": "lead", "password": Person.PASSWORD}).status_code == 429
+
+
+def test_trying_during_a_lock_out_does_not_prolong_it(lead, client, monkeypatch):
+    start = timezone.now()
+
+    def sign_in(minutes, password):
+        monkeypatch.setattr(timezone, "now", lambda: start + timedelta(minutes=minutes))
+        monkeypatch.setattr("axes.handlers.proxy.now", timezone.now, raising=False)
+        return client.post("/sign-in/", {"username": "lead", "password": password}).status_code
+
+    for _ in range(10):
+        sign_in(0, "guess")
+    assert [sign_in(minutes, Person.PASSWORD) for minutes in (5, 9, 11)] == [429, 429, 302]
+
+
+def test_a_new_password_ends_the_tokens(lead, corpus, an):
+    header, client = {"Authorization": f"Token {an.post('/api/tokens/', name='script')['key']}"}, Client()
+    link = lead.post(f"members/{member_id(lead, 'an')}/reset/")["link"]
+    assert Client().get("/api/corpora/", headers=header).status_code == 200
+    client.post(client.get(link).url, {f"new_{name}": value for name, value in PASSWORDS.items()})
+    assert Client().get("/api/corpora/", headers=header).status_code == 401
+
+
+def test_a_demo_is_no_work_until_its_owner_adds_files(lead, corpus, an):
+    path = f"members/{member_id(lead, 'an')}/reset/"
+    an.corpus = Corpus.objects.get(pk=an.post("/api/demo/")["id"])
+    assert "/reset/" in lead.post(path)["link"]
+    an.corpus.jobs.delete()
+    an.upload({"riêng.prd": "(S (N a))"}, detector="published")
+    lead.post(path, status=400)
+
+
+@pytest.mark.parametrize("name", ["HÒA", "Hoà"])
+def test_names_differ_by_more_than_case_and_spelling(lead, corpus, name):
+    Person("hòa")
+    link = lead.post("invitations/", role="viewer")["link"]
+    assert "already exists" in Client().post(link, {"username": name, **PASSWORDS}).text
+
+
+def test_an_invitation_can_be_labelled(lead, corpus):
+    lead.post("invitations/", role="viewer", label="Thảo ở Huế")
+    assert "Thảo ở Huế" in lead.page("team/")
+
+
+def test_the_sign_in_page_names_the_command_whose_link_reaches_the_server(server):
+    assert "reset-link" in server.request("get", "/sign-in/").text
+    link = server.command("reset-link", "lead").stdout.strip()
+    assert link.startswith(f"http://127.0.0.1:{server.ports['8000']}/reset/")
+    assert "Choose a new password" in server.session.get(link).text

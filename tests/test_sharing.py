@@ -7,13 +7,6 @@ from tests.helpers import cells
 from tests.samples import ODD, TOO_LOW, framed
 
 
-@pytest.fixture
-def odd(lead, corpus):
-    """A mistyped label, under blind double review."""
-    lead.call("patch", "", {"double_share": 100})
-    return lead.occurrences(rule="PPLOC^VP")[0]
-
-
 def test_two_people_never_meet_the_same_flag_until_it_is_abandoned(corpus, an, binh):
     (first,) = an.draw(count=1)
     assert first["flag"] not in [each["flag"] for each in binh.draw()]
@@ -29,48 +22,51 @@ def test_an_assigned_file_goes_to_its_person_first_and_to_nobody_else(lead, an, 
     assert binh.draw()[0]["file"] == "b.prd"
 
 
-def test_the_second_review_is_blind_and_agreement_settles(lead, an, binh, odd):
+def test_the_second_review_is_blind_and_agreement_settles(lead, an, binh, doubled):
     an.draw()
-    an.judge(odd, "false_alarm", note="bí mật")
-    assert odd["id"] not in [each["id"] for each in an.draw()]
-    assert odd in binh.draw()
-    for path in ("verdicts/", "notes/", f"occurrences/{odd['id']}/"):
+    an.judge(doubled, "false_alarm", note="bí mật")
+    assert doubled["id"] not in [each["id"] for each in an.draw()]
+    assert doubled in binh.draw()
+    for path in ("verdicts/", "notes/", f"occurrences/{doubled['id']}/"):
         assert "'an'" not in str(binh.get(path))
     assert [(each["judged"], each["false_alarm"]) for each in binh.get("report/")["people"]] == [(1, 0)]
     assert not [cell for cell in cells(binh.get("flags/spreadsheet/")) if str(cell).startswith("an:")]
     lead.scan()
-    binh.judge(odd, "false_alarm")
-    assert lead.state(odd) == "false_alarm"
+    binh.judge(doubled, "false_alarm")
+    assert lead.state(doubled) == "false_alarm"
     assert binh.get("notes/")["results"][0]["text"] == "bí mật"
 
 
 @pytest.mark.parametrize("second_corrects", [True, False])
-def test_a_proposed_tree_is_saved_when_both_agree(lead, an, binh, odd, second_corrects):
-    assert an.correct(odd, "PPLOC", "PP-LOC") is None
+def test_a_proposed_tree_is_saved_when_both_agree(lead, an, binh, doubled, second_corrects):
+    assert an.correct(doubled, "PPLOC", "PP-LOC") is None
     assert b"PPLOC" in lead.export()["a.prd"]
-    binh.correct(odd, "PPLOC", "PP-LOC") if second_corrects else binh.judge(odd, "error")
-    assert lead.state(odd) == "corrected"
+    binh.correct(doubled, "PPLOC", "PP-LOC") if second_corrects else binh.judge(doubled, "error")
+    assert lead.state(doubled) == "corrected"
     assert b"PPLOC" not in lead.export()["a.prd"]
 
 
-def test_different_trees_go_to_the_lead_who_can_undo(lead, an, binh, odd):
-    an.correct(odd, "PPLOC", "PP-LOC")
-    binh.correct(odd, "PPLOC", "PP-DIR")
-    assert lead.state(odd) == "disputed"
+def test_different_trees_go_to_the_lead_who_can_undo(lead, an, binh, doubled):
+    an.correct(doubled, "PPLOC", "PP-LOC")
+    binh.correct(doubled, "PPLOC", "PP-DIR")
+    assert lead.state(doubled) == "disputed"
     lead.post(
-        "verdicts/adjudicate/", occurrence=odd["id"], kind="error", verdict=lead.get("verdicts/")["results"][1]["id"]
+        "verdicts/adjudicate/",
+        occurrence=doubled["id"],
+        kind="error",
+        verdict=lead.get("verdicts/")["results"][1]["id"],
     )
-    assert lead.state(odd) == "corrected"
+    assert lead.state(doubled) == "corrected"
     assert "(PP-DIR (E-H tới)" in lead.export()["a.prd"].decode()
     lead.post(f"changes/{lead.get('changes/')['results'][0]['id']}/undo/")
-    assert lead.state(odd) == "disputed"
+    assert lead.state(doubled) == "disputed"
 
 
-def test_a_proposal_never_overwrites_a_later_correction(lead, an, binh, odd):
-    an.correct(odd, "PPLOC", "PP-LOC")
-    sentence = lead.get(f"sentences/{odd['sentence']}/")
+def test_a_proposal_never_overwrites_a_later_correction(lead, an, binh, doubled):
+    an.correct(doubled, "PPLOC", "PP-LOC")
+    sentence = lead.get(f"sentences/{doubled['sentence']}/")
     lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("PPLOC", "NP-TPC"), version=0)
-    binh.judge(odd, "error")
+    binh.judge(doubled, "error")
     assert lead.get("changes/")["count"] == 1
     assert b"NP-TPC" in lead.export()["a.prd"]
 
@@ -93,44 +89,44 @@ def test_questions_are_gathered_with_their_threads_and_trees(lead, corpus, an):
     assert "LOC hay DIR?" in an.get(f"/corpora/{corpus.pk}/questions/").decode()
 
 
-def test_saying_true_error_again_keeps_ones_proposal(lead, an, binh, odd):
-    an.correct(odd, "PPLOC", "PP-LOC")
-    an.judge(odd, "error", whole_rule=True)
-    binh.judge(odd, "error")
+def test_saying_true_error_again_keeps_ones_proposal(lead, an, binh, doubled):
+    an.correct(doubled, "PPLOC", "PP-LOC")
+    an.judge(doubled, "error", whole_rule=True)
+    binh.judge(doubled, "error")
     assert b"PPLOC" not in lead.export()["a.prd"]
 
 
 @pytest.mark.parametrize("undoes", [True, False])
-def test_an_agreement_that_ends_takes_its_tree_back(lead, an, binh, odd, undoes):
-    an.correct(odd, "PPLOC", "PP-LOC")
-    batch = binh.judge(odd, "error")
+def test_an_agreement_that_ends_takes_its_tree_back(lead, an, binh, doubled, undoes):
+    an.correct(doubled, "PPLOC", "PP-LOC")
+    batch = binh.judge(doubled, "error")
     if undoes:
         binh.post("verdicts/undo/", undone=batch)
-        assert lead.state(odd) == "open"
-    binh.judge(odd, "false_alarm")
-    assert lead.state(odd) == "disputed"
+        assert lead.state(doubled) == "open"
+    binh.judge(doubled, "false_alarm")
+    assert lead.state(doubled) == "disputed"
     assert b"PPLOC" in lead.export()["a.prd"]
 
 
-def test_unsure_is_no_way_round_the_second_review(an, odd):
-    an.judge(odd, "unsure")
-    assert an.correct(odd, "PPLOC", "PP-LOC") is None
+def test_unsure_is_no_way_round_the_second_review(an, doubled):
+    an.judge(doubled, "unsure")
+    assert an.correct(doubled, "PPLOC", "PP-LOC") is None
 
 
-def test_an_agreed_tree_stays_agreed_after_other_edits(lead, an, binh, odd):
-    an.correct(odd, "NP-SUB", "NP-TPC")
-    binh.judge(odd, "error")
-    sentence = lead.get(f"sentences/{odd['sentence']}/")
+def test_an_agreed_tree_stays_agreed_after_other_edits(lead, an, binh, doubled):
+    an.correct(doubled, "NP-SUB", "NP-TPC")
+    binh.judge(doubled, "error")
+    sentence = lead.get(f"sentences/{doubled['sentence']}/")
     lead.post(f"sentences/{sentence['id']}/correct/", text=sentence["text"].replace("N-H cô", "P-H cô"), version=1)
-    assert lead.state(odd) == "error"
+    assert lead.state(doubled) == "error"
 
 
-def test_neither_a_note_nor_a_valid_rule_gives_the_first_opinion_away(an, binh, odd):
-    an.post("notes/", occurrence=odd["id"], text="sai")
+def test_neither_a_note_nor_a_valid_rule_gives_the_first_opinion_away(an, binh, doubled):
+    an.post("notes/", occurrence=doubled["id"], text="sai")
     assert binh.get("notes/")["count"] == 0
-    an.judge(odd, "false_alarm", whole_rule=True)
+    an.judge(doubled, "false_alarm", whole_rule=True)
     assert not any(flag["valid"] for flag in binh.get("flags/")["results"])
-    binh.judge(odd, "false_alarm")
+    binh.judge(doubled, "false_alarm")
     assert any(flag["valid"] for flag in binh.get("flags/")["results"])
 
 
@@ -145,21 +141,24 @@ def test_rejecting_a_change_never_exports_it(lead, an):
     lead.call("patch", "", {"needs_approval": True})
     flag = lead.occurrences(rule="PPLOC^VP")[0]
     first, *_ = [an.correct(flag, old, new) for old, new in [("PPLOC", "XP"), ("XP", "YP"), ("YP", "XP")]]
-    lead.post(f"changes/{first['id']}/undo/")
+    assert "in the way" in lead.post(f"changes/{first['id']}/undo/", 409)["detail"]
+    for change in lead.get("changes/")["results"]:
+        lead.post(f"changes/{change['id']}/undo/")
+    lead.post("changes/approve/", up_to=2**40)
     assert b"PPLOC" in lead.export()["a.prd"]
 
 
-def test_two_proposals_in_one_sentence_both_get_saved(lead, an, binh, odd):
-    other = next(each for each in lead.occurrences(rule="VP^S") if each["sentence"] == odd["sentence"])
-    an.correct(odd, "PPLOC", "PP-LOC")
+def test_two_proposals_in_one_sentence_both_get_saved(lead, an, binh, doubled):
+    other = next(each for each in lead.occurrences(rule="VP^S") if each["sentence"] == doubled["sentence"])
+    an.correct(doubled, "PPLOC", "PP-LOC")
     an.correct(other, "(V-H đi)", "(VP (V-H đi))")
     binh.judge(other, "error")
-    binh.judge(odd, "error")
+    binh.judge(doubled, "error")
     assert "(VP (VP (V-H đi)) (PP-LOC (E-H tới)" in lead.export()["a.prd"].decode()
     assert lead.occurrences(state="contested") == []
 
 
-def test_a_leads_correction_adjudicates(lead, an, odd):
-    an.judge(odd, "unsure")
-    assert lead.correct(odd, "PPLOC", "PP-LOC")
+def test_a_leads_correction_adjudicates(lead, an, doubled):
+    an.judge(doubled, "unsure")
+    assert lead.correct(doubled, "PPLOC", "PP-LOC")
     assert lead.get("verdicts/")["results"][-1]["final"]

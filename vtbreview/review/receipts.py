@@ -31,7 +31,8 @@ def own_change(decision: Decision) -> ChangeSet | None:
 
 def held(decision: Decision) -> list[Occurrence]:
     """Return the flags on which the trees that a decision offered are still waiting."""
-    offered, waiting = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal")), []
+    offered = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
+    waiting: list[Occurrence] = []
     for some in bulk.chunks(offered):
         decided = standings(some)
         blocked = set(Proposal.objects.filter(occurrence__in=some, blocked=True).values_list("id", flat=True))

@@ -206,7 +206,7 @@ class Saved(serializers.Serializer):
 
 
 class ChangeUndoForm(Batched):
-    partly = serializers.BooleanField(default=False, help_text="Pass over the sentences where edits are in the way.")
+    partly = serializers.BooleanField(default=False, help_text="Pass over the sentences that were edited since.")
 
 
 class FixForm(Query, Batched):

@@ -180,6 +180,7 @@ class Finding(models.Model):
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="findings")
     detector = models.CharField(max_length=20)
     shown = models.BooleanField(db_default=False)
+    digest = models.BigIntegerField(db_default=0)  # of all that it says, so that a scan does not store the same again
     score = models.FloatField()
     ec = models.FloatField(null=True)
     wds = models.FloatField(null=True)

@@ -20,7 +20,7 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.running import Run
 from vtbreview.scans import storing
 from vtbreview.scans.models import FIRST_RANK, RuleCounts, Scan
-from vtbreview.scans.storing import Found, FoundFlag, Node
+from vtbreview.scans.storing import Found, FoundFlag, Node, digest
 
 QUICK = 2000  # sentences: up to this size a full scan takes seconds, so no flags are shown ahead of it
 Sourced = list[tuple[int | None, Finding]]  # findings, each with the check that made it, if one did
@@ -104,7 +104,8 @@ def _finding_rows(taken: snapshot.Snapshot, study: Study, sourced: Sourced) -> d
         reason, fixes = bulk.as_json(finding.reason), bulk.as_json(finding.fixes)
         columns = (finding.flag.detector, finding.score, *scores, finding.traits, reason, fixes)
         rank = position + FIRST_RANK if check else position
-        found[Node(sentence, check, key)] = Found(finding.flag.rule, version, finding.reserve, rank, columns)
+        rule = finding.flag.rule
+        found[Node(sentence, check, key)] = Found(rule, version, finding.reserve, rank, columns, digest(rule, columns))
     return found
 
 

@@ -1,5 +1,6 @@
 """Store a scan's findings. An occurrence that has been judged keeps the finding that it was judged by."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.scans.models import MENDED, SCORES, Finding, Flag, Occurrence, Repair
 
 FINDING_COLUMNS = ("detector", "score", *SCORES, "traits", "reason", "fixes")
+AFRESH = {"finding": None, "moved_to": None, "changed": False, "repair": Repair.NONE.value}  # a node just found
 
 
 class Node(NamedTuple):
@@ -29,11 +31,17 @@ class Found(NamedTuple):
     reserve: bool
     rank: int
     columns: Sequence[Any]  # FINDING_COLUMNS
+    digest: int
 
 
 class FoundFlag(NamedTuple):
     detector: str
     usual: str  # as JSON
+
+
+def digest(rule: str, columns: Sequence[Any]) -> int:
+    said = repr((rule, *columns)).encode()
+    return int.from_bytes(hashlib.blake2b(said, digest_size=8).digest(), signed=True)
 
 
 def store(
@@ -50,8 +58,8 @@ def store(
     findings |= _insert_new(corpus, new)
     flag_ids = _store_flags(corpus, flags)
     newest = Finding.objects.aggregate(id=Max("id", default=0))["id"]
-    rows = ((pk, flag_ids[each.rule], *each.columns) for pk, each in findings.items())
-    bulk.insert(Finding, ("occurrence", "flag", *FINDING_COLUMNS), rows)
+    rows = ((pk, flag_ids[each.rule], each.digest, *each.columns) for pk, each in findings.items())
+    bulk.insert(Finding, ("occurrence", "flag", "digest", *FINDING_COLUMNS), rows)
 
     latest = Finding.objects.filter(occurrence=OuterRef("pk"), pk__gt=newest).values("id")
     corpus.occurrences.filter(finding=None).update(finding=Subquery(latest))
@@ -60,23 +68,23 @@ def store(
 
 
 def _update_known(corpus: Corpus, new: dict[Node, Found], moved_on: set[int]) -> dict[int, Found]:
-    """Take the nodes that have an occurrence out of `new`. Return the findings of those that nobody has judged."""
+    """Take the nodes that have an occurrence out of `new`. Return the new findings of those that nobody has judged."""
     known = corpus.occurrences.filter(sample=None).exclude(repair__in=[*MENDED, Repair.UNMADE])
-    columns = ("id", "sentence", "saved_check", "listed", "outcome", "moved_to", *NodeKey._fields)
-    findings, unjudged, judged, dropped = {}, [], [], []
-    for pk, sentence, check, listed, outcome, moved_to, *key in known.order_by("-outcome").values_list(*columns):
+    identity = ("id", "sentence", "saved_check", "moved_to", *NodeKey._fields)
+    rows = known.order_by("-outcome").values_list("listed", "outcome", "version", "finding__digest", *identity)
+    findings, found_anew, found_again, dropped = {}, [], [], []
+    for listed, is_judged, version, said, pk, sentence, check, moved_to, *key in rows:
         node = Node(sentence, check, NodeKey(*(moved_to or key)))
         if not (match := new.pop(node, None)):
             if listed and sentence not in moved_on:
                 dropped.append((False, pk))
-        elif outcome:
-            judged.append((True, match.reserve, match.rank, pk))
+        elif is_judged or (said, version) == (match.digest, match.version):
+            found_again.append((True, match.reserve, match.rank, pk))
         else:
             findings[pk] = match
-            unjudged.append((True, match.reserve, match.rank, match.version, *node.key, None, None, False, "", pk))
-    found_anew = ("version", *NodeKey._fields, "finding", "moved_to", "changed", "repair")
-    bulk.update(Occurrence, ("listed", "reserve", "rank", *found_anew), unjudged)
-    bulk.update(Occurrence, ("listed", "reserve", "rank"), judged)
+            found_anew.append((True, match.reserve, match.rank, match.version, *node.key, *AFRESH.values(), pk))
+    bulk.update(Occurrence, ("listed", "reserve", "rank", "version", *NodeKey._fields, *AFRESH), found_anew)
+    bulk.update(Occurrence, ("listed", "reserve", "rank"), found_again)
     bulk.update(Occurrence, ("listed",), dropped)
     return findings
 

@@ -13,14 +13,16 @@ IN_THE_WAY = _("Later edits are in the way in {n} of {total} sentences, such as 
 def reversal(change_set: ChangeSet, *, partly: bool = False) -> list[Change]:
     """Return the changes that undo what is still in force of a change set.
 
-    Where a later correction builds on it, or its file has gone, refuse or, with `partly`, pass over that sentence.
+    Refuse if a later correction builds on it, or its file has gone. With `partly`, pass over every sentence that was
+    edited or replaced since.
     """
     revisions = change_set.revisions.in_force()
     histories = Revision.objects.filter(sentence__in=revisions.values("sentence")).histories()
     changes, blocked = [], []
     for revision in revisions.select_related("sentence__file"):
         correction = revision.correction_id or revision.pk
-        if change := _switched(revision, correction, histories[revision.sentence_id], applies=not revision.applies):
+        change = _switched(revision, correction, histories[revision.sentence_id], applies=not revision.applies)
+        if change and not (partly and revision.sentence.text != revision.after):
             changes.append(change)
         else:
             blocked.append(revision.sentence)

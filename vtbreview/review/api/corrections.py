@@ -37,8 +37,13 @@ class SentenceViewSet(scans_api.SentenceViewSet):
         data = checked(forms.CorrectionForm, request.data)
         decision = corrections.correct(corpus=self.corpus, user=self.user, sentence_id=pk, **data)
         change = receipts.own_change(decision)
-        saved = {"batch": decision.batch, "change": change, "notice": receipts.save_report(decision, change)}
-        saved |= {"same_fix": change and same_fix(self.corpus, change), "today": judged_today(self.corpus, self.user)}
+        saved = {
+            "batch": decision.batch,
+            "change": change,
+            "notice": receipts.save_report(decision, change),
+            "same_fix": change and same_fix(self.corpus, change),
+            "today": judged_today(self.corpus, self.user),
+        }
         return Response(forms.Saved(saved).data, 201)
 
 

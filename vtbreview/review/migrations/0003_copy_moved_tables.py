@@ -28,7 +28,7 @@ class Tables:
         """Copy columns inside the database: those named alike, and others that are expressions."""
         model, quote = self.apps.get_model(target), self.connection.ops.quote_name
         values = {name: F(name) for name in same} | worked_out
-        rows = source.order_by().values(**{f"new_{name}": value for name, value in values.items()})
+        rows = source.order_by().values(**{f"copy_of_{name}": value for name, value in values.items()})
         select, parameters = rows.query.get_compiler(self.connection.alias).as_sql()
         columns = ", ".join(quote(model._meta.get_field(name).column) for name in values)
         with self.connection.cursor() as cursor:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from detection.messages import _
@@ -52,8 +53,9 @@ def correct(
         raise Conflict(verdicts.GONE)
     origin = None
     if occurrence_id:
-        get_object_or_404(sentence.occurrences.values("id"), pk=occurrence_id)
         origin = verdicts.as_shown(corpus, occurrence_id, finding_id, None)
+        if origin.sentence_id != sentence.pk:
+            raise Http404
         verdicts.check_assignment(corpus, user, origin, standing_of(origin))
     if sentence.version != version:
         raise Conflict(EDITED_MEANWHILE)

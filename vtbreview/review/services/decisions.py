@@ -74,7 +74,7 @@ def give(decision: Decision, judgements: Sequence[Judgement]) -> None:
             )
         Verdict.objects.bulk_create(verdicts)
         bulk.update(Occurrence, ("double", "finding"), first)
-        unseen = [each.occurrence.finding_id for each in some if not each.occurrence.current.shown]
+        unseen = [each.occurrence.current.pk for each in some if not each.occurrence.current.shown]
         Finding.objects.filter(pk__in=unseen).update(shown=True)
 
 

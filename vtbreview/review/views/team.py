@@ -42,7 +42,8 @@ def adjudication(request: SignedInRequest, corpus: Corpus) -> Context:
     showing = next((name for name in lists if name in request.GET), "contested")
     page = Paginator(lists[showing].values_list("id", flat=True), 1).get_page(request.GET.get("page"))
     last = rulings.filter(author=request.user, whole_rule=False).select_related("decision", "finding__flag").last()
-    context = {"page": page, "showing": showing, "counts": {name: each.count() for name, each in lists.items()}}
+    counts = {name: each.count() for name, each in lists.items()}
+    context: Context = {"page": page, "showing": showing, "counts": counts}
     context["last"] = last if last and last.kind != Kind.CLEARED else None
     for item in items(corpus, request.user, list(page)):
         context |= {"item": item, "opinions": _opinions(item)}

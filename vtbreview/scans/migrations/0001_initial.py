@@ -61,6 +61,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('detector', models.CharField(max_length=20)),
                 ('shown', models.BooleanField(db_default=False)),
+                ('digest', models.BigIntegerField(db_default=0)),
                 ('score', models.FloatField()),
                 ('ec', models.FloatField(null=True)),
                 ('wds', models.FloatField(null=True)),
