@@ -138,7 +138,7 @@ class Deployment:
     def call(self, method, path, session=None, **data):
         response = self.request(method, path, session, **{"params" if method == "get" else "json": data})
         assert response.ok, response.text
-        return response.json()
+        return response.json() if response.content else None
 
     def upload(self, files, *, new=True, detector="published"):
         if new:

@@ -1,44 +1,15 @@
 import json
-import sqlite3
 import threading
-from contextlib import closing
-from pathlib import Path
 
 from tests.processes import command
 from tests.samples import TOO_LOW
+from tests.test_upgrade import released_folder
 
-DUMP = ("dumpdata", "accounts", "jobs", "corpora", "review")
-FIRST_SCHEMA = Path(__file__).with_name("first-schema.sql")  # never changes: every migration is held to it
-
-
-def first_data_folder(folder):
-    folder.mkdir()
-    with closing(sqlite3.connect(folder / "vtbreview.sqlite3")) as database:
-        database.executescript(FIRST_SCHEMA.read_text(encoding="utf-8"))
-    return folder
-
-
-def test_a_data_folder_of_the_first_release_opens_whole(tmp_path):
-    data = first_data_folder(tmp_path / "data")
-    with closing(sqlite3.connect(data / "vtbreview.sqlite3")) as database:
-        names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        ours = [name for (name,) in names if name.startswith(DUMP[1:]) and "_user_" not in name]
-        before = {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ours}
-    assert command("export", "Tin tức", tmp_path / "out", data=data).returncode == 0
-    assert (tmp_path / "out/a.prd").read_text(
-        encoding="utf-8"
-    ) == "(S (NP (N-H mưa)))\n(S (VP (V-H rơi)))\n(S (N-H gió\n"
-    rows = json.loads(command(*DUMP, data=data).stdout)
-    assert {name: sum(row["model"] == name.replace("_", ".", 1) for row in rows) for name in ours} == before
-    assert [row["fields"]["kind"] for row in rows if row["model"] == "review.verdict"] == ["error", "unsure", "error"]
-
-
-def test_the_migrations_match_the_models(tmp_path):
-    assert command("makemigrations", "--check", "--dry-run", data=tmp_path).returncode == 0
+DUMP = ("dumpdata", "accounts", "jobs", "corpora", "corrections", "scans", "review")
 
 
 def test_everything_comes_back_from_sqlite_and_goes_on(server, tmp_path):
-    source = first_data_folder(tmp_path / "source")
+    source = released_folder(tmp_path / "source", "small.sql")
     assert command("backup", tmp_path / "backup", data=source).returncode == 0
     assert "exists already" in command("backup", tmp_path / "backup", data=source).stderr
     server.finished(server.upload({"a.prd": TOO_LOW})[1])
@@ -71,7 +42,9 @@ def test_a_backup_is_one_moment_while_people_work(server, tmp_path):
     assert done.returncode == 0, done.stderr
     assert command("restore", tmp_path / "backup", data=tmp_path / "new").returncode == 0
     rows = json.loads(command(*DUMP, data=tmp_path / "new").stdout)
-    changes, revisions = (sum(row["model"] == f"corpora.{name}" for row in rows) for name in ("changeset", "revision"))
+    changes, revisions = (
+        sum(row["model"] == f"corrections.{name}" for row in rows) for name in ("changeset", "revision")
+    )
     assert (
         changes == revisions == max(row["fields"]["version"] for row in rows if row["model"] == "corpora.sentence") > 0
     )

@@ -25,10 +25,23 @@ def pages(lead):
     )
     Person("an", corpus, "annotator").judge(second, "unsure")
     lead.post("notes/", occurrence=second["id"], text=MARKUP, question=True)
+    lead.rule(first, "error")
+    lead.post("invitations/", role="viewer", label=MARKUP)
     lead.post("checks/", name=MARKUP, query="PP")
     lead.post("/api/tokens/", name=MARKUP)
     lead.post("assignments/", member=corpus.members.last().pk, scope="rule", value=second["label"])
-    below = ["", "review/", "adjudication/", "questions/", "dashboard/", "team/", "files/", "history/", "conflicts/"]
+    below = [
+        "",
+        "review/",
+        "adjudication/",
+        "adjudication/?ruled",
+        "questions/",
+        "dashboard/",
+        "team/",
+        "files/",
+        "history/",
+        "conflicts/",
+    ]
     below += [f"files/{corpus.files[0].pk}/", f"sentences/{second['sentence']}/", f"history/{change['id']}/"]
     below += ["search/", "search/?query=/blink/&op=relabel&text=<blink>", "search/?query=<blink>(", "nowhere/"]
     return ["/", "/account/", "/sign-in/", *(f"/corpora/{corpus.pk}/{page}" for page in below)]

@@ -64,3 +64,47 @@ def test_a_lead_edits_from_the_adjudication_page_and_returns(site, lead, corpus,
     page.keyboard.press("Enter")
     expect(page.locator("main")).to_contain_text("Nothing to decide")
     assert b"PPLOC" not in lead.export()["a.prd"]
+
+
+def test_an_annotator_sees_the_ruling_and_the_lead_can_change_it(site, lead, corpus, an, binh):
+    lead.scan(detector="form")
+    lead.configure(double_share=100)
+    (flag,) = lead.occurrences()
+    an.correct(flag, "PPLOC", "PP-LOC")
+    binh.judge(flag, "false_alarm")
+    lead.rule(flag, "false_alarm")
+    page = site("an")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.click("#queue button")
+    expect(page.locator("#decided .row")).to_have_text(["anTrue error", "binhFalse alarm", "leadruledFalse alarm"])
+    page.keyboard.press("1")
+    expect(page.locator("#told")).to_contain_text("goes to the lead")
+    assert "PPLOC" in lead.exported()
+
+    boss = site("lead")
+    boss.goto(f"/corpora/{corpus.pk}/adjudication/?ruled")
+    expect(boss.locator("main")).to_contain_text("lead ruled “False alarm”")
+    boss.wait_for_load_state()
+    boss.keyboard.press("2")
+    expect(boss.locator("main")).to_contain_text("lead ruled “True error”")
+    assert "PPLOC" not in lead.exported()
+
+
+def test_a_lead_assigns_from_a_list_and_is_warned_of_an_overlap(site, lead, corpus, an, binh):
+    lead.assign(an, "file", "a.prd")
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/team/")
+    page.select_option("#assign [name=member]", label="binh")
+    page.select_option("#assign [name=scope]", "rule")
+    page.fill("#find", "PPLOC^")
+    expect(page.locator("#assign [name=value] option")).to_have_text(["PPLOC^VP → E NP · 1 waiting · an"])
+    expect(page.locator("#overlap")).to_contain_text("assigned to an already")
+    page.click("#assign button")
+    expect(page.locator("tr:has-text('PPLOC^VP')")).to_contain_text("Shared with an: 1")
+
+
+def test_a_bulk_fix_says_what_waits_for_a_second_review(site, lead, corpus, an, doubled):
+    page = site("an")
+    page.goto(f"/corpora/{corpus.pk}/search/?query=PPLOC&op=relabel&text=PP")
+    page.click("text=Apply to the ticked matches (1)")
+    expect(page.locator("#fix")).to_contain_text("Sentences corrected: 0. Kept until a second reviewer agrees")

@@ -4,6 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.helpers import unzip
+from tests.samples import ODD, SOUND_TREES, framed
 
 
 def test_upload_judge_reload_and_download(site, shared):
@@ -71,3 +72,39 @@ def test_the_demo_loads_with_one_click_and_a_suggestion_takes_one_key(site):
     expect(page.locator("#queue .corrected")).to_have_count(1)
     page.click("text=History")
     expect(page.locator("main code")).to_have_text("NP-DOBB ⇒ NP-DOB")
+
+
+def test_undo_after_a_reload_takes_back_the_last_decision_and_names_it(site, lead):
+    corpus = lead.new_corpus({"a.prd": framed([*SOUND_TREES, *map(ODD.format, range(3))])}, detector="form")
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.wait_for_selector("#canvas .flagged")
+    page.keyboard.press("t")
+    page.keyboard.press("1")
+    expect(page.locator("#queue i")).to_have_text(["✗", "✎", "·"])
+    page.reload()
+    page.wait_for_selector("#canvas .flagged")
+    page.keyboard.press("z")
+    expect(page.locator("#told")).to_contain_text("Undone: your correction of PPLOC ⇒ PP-LOC")
+    expect(page.locator("#queue i")).to_have_text(["✗", "·", "·"])
+    expect(page.locator("#today")).to_have_text("1")
+    assert lead.exported().count("PPLOC") == 3
+
+    page.keyboard.press("Shift+F")
+    expect(page.locator("#queue i")).to_have_text(["✗", "✓", "✓"])
+    page.click("text=My verdicts")
+    expect(page.locator("#queue i")).to_have_text(["✓", "✓", "✗"])
+    page.keyboard.press("z")
+    expect(page.locator("#told")).to_contain_text("Undone: “False alarm” on all examples")
+    expect(page.locator("#queue i")).to_have_text(["·", "·", "✗"])
+
+
+def test_a_verdict_from_a_screen_that_is_out_of_date_is_refused(site, lead, corpus):
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.wait_for_selector("#canvas .flagged")
+    lead.upload({"a.prd": framed(SOUND_TREES)}, detector="published")
+    page.keyboard.press("t")
+    expect(page.locator("#trouble")).to_contain_text("no longer in the corpus")
+    expect(page.locator("#queue i").first).to_have_text("–")
+    assert lead.get("verdicts/")["count"] == 0
