@@ -34,7 +34,7 @@ def test_undo_knows_the_last_decision_and_names_it(lead, examples):
     lead.post("notes/", occurrence=first["id"], text="xem lại")
     receipt = lead.undo()
     assert receipt["notice"] == f"Undone: your correction of PPLOC ⇒ PP-LOC at a.prd:{second['line']}."
-    assert (receipt["occurrence"], receipt["sentences"], receipt["today"]) == (second["id"], [second["sentence"]], 1)
+    assert (receipt["occurrence"], receipt["sentences"]) == (second["id"], [second["sentence"]])
     assert (states(lead, examples), lead.exported().count("PPLOC")) == (["error", "open", "open"], 3)
     assert lead.undo()["notice"] == f"Undone: “True error” on PPLOC ⇒ PP-LOC at a.prd:{first['line']}."
     assert lead.undo(status=400)["detail"] == "There is nothing to undo."

@@ -1,7 +1,7 @@
 import zlib
 from functools import cached_property
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -46,7 +46,8 @@ class Corpus(models.Model):
 
     def lock(self) -> None:
         """Make other writers to this corpus wait until the transaction ends. SQLite does so by itself."""
-        list(Corpus.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+        if connection.features.has_select_for_update:
+            list(Corpus.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
 
     def allows(self, role: str) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)

@@ -23,7 +23,7 @@ class ChangeViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
     serializer_class = forms.ChangeSerializer
 
     def get_queryset(self) -> QuerySet[ChangeSet]:
-        return self.corpus.changes.with_status()
+        return self.corpus.changes.select_related("author", "approval__lead")
 
     @extend_schema(responses=forms.RevisionSerializer(many=True))
     @action(detail=True)

@@ -2,28 +2,12 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, Exists, OuterRef, Q, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState, Sentence
 from vtbreview.corrections.history import Status, Step
-
-
-class ChangeSetQuerySet(models.QuerySet["ChangeSet"]):
-    def with_status(self) -> "ChangeSetQuerySet":
-        """Add up the stored statuses of each change set's revisions, and fetch who made and who approved it."""
-        revisions = Revision.objects.filter(change=OuterRef("pk")).order_by()
-        undone = revisions.filter(status=Status.UNDONE).values("change").annotate(count=Count("id")).values("count")
-        return self.select_related("author", "approval__lead").annotate(
-            pending=Exists(revisions.filter(status=Status.WAITING)),
-            behind=Exists(revisions.filter(status=Status.BEHIND)),
-            undone=Coalesce(Subquery(undone), 0),
-        )
-
-    def waiting(self) -> "ChangeSetQuerySet":
-        return self.filter(pk__in=Revision.objects.filter(status=Status.WAITING).values("change"))
 
 
 class ChangeSet(models.Model):
@@ -37,11 +21,10 @@ class ChangeSet(models.Model):
     size = models.PositiveIntegerField()  # its sentences
     created = models.DateTimeField(default=timezone.now)
 
-    objects = ChangeSetQuerySet.as_manager()
-    # Set by `with_status`
-    pending: bool  # it stays out of exports until a lead approves it
-    behind: bool  # it stays out of exports until an earlier one is approved
-    undone: int  # its sentences in which it is no longer in force
+    # A cache of its revisions' statuses
+    pending = models.BooleanField(default=False)  # it stays out of exports until a lead approves it
+    behind = models.BooleanField(default=False)  # it stays out of exports until an earlier one is approved
+    undone = models.PositiveIntegerField(default=0)  # its sentences in which it is no longer in force
 
     class Meta:
         ordering = ["-id"]
@@ -69,12 +52,12 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
 
     def histories(self, *key: str) -> dict[Any, list[Step]]:
         """Return each sentence's steps, by its id or by these fields. Select whole sentences."""
-        approved = Q(change__needs_approval=False) | Q(change__approval__isnull=False)
-        columns = ("id", Coalesce("correction", "id", output_field=models.IntegerField()), "applies", approved)
+        columns = ("id", "correction", "applies", "change__needs_approval", "change__approval", "before", "after")
         histories: dict[Any, list[Step]] = defaultdict(list)
-        for row in self.order_by("id").values_list(*columns, "before", "after", *(key or ["sentence"])):  # type: ignore[arg-type]
-            step, names = row[: len(Step._fields)], row[len(Step._fields) :]
-            histories[names if key else names[0]].append(Step(*step))
+        rows = self.order_by("id").values_list(*columns, *(key or ["sentence"]))
+        for pk, correction, applies, needs_approval, approval, before, after, *names in rows:
+            step = Step(pk, correction or pk, applies, bool(approval) or not needs_approval, before, after)
+            histories[tuple(names) if key else names[0]].append(step)
         return dict(histories)
 
 
@@ -96,7 +79,6 @@ class Revision(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["sentence", "version"], name="one_revision_per_version")]
-        indexes = [models.Index(fields=["change"], condition=Q(status="waiting"), name="revision_waiting")]
 
 
 class FileConflictQuerySet(models.QuerySet["FileConflict"]):

@@ -11,22 +11,22 @@ from vtbreview.corrections.models import FileConflict, Revision
 
 @corpus_page("corrections/history.html")
 def history(request: SignedInRequest, corpus: Corpus) -> Context:
-    changes = corpus.changes.waiting() if "pending" in request.GET else corpus.changes.all()
+    changes = corpus.changes.filter(pending=True) if "pending" in request.GET else corpus.changes.all()
     if summary := request.GET.get("summary", "").replace("\0", ""):
         alike = Revision.objects.corrections().in_force().filter(change__corpus=corpus, summary=summary)
         changes = changes.filter(pk__in=alike.values("change"))
-    page = Paginator(changes.with_status(), 10).get_page(request.GET.get("page"))
+    page = Paginator(changes.select_related("author", "approval__lead"), 10).get_page(request.GET.get("page"))
     firsts = Revision.objects.filter(change__in=[each.pk for each in page]).values("change").annotate(first=Min("id"))
     examples = (
         Revision.objects.filter(pk__in=firsts.values("first")).select_related("sentence__file").order_by("-change_id")
     )
     rows = list(zip(page, with_trees(examples), strict=True))
-    return {"page": page, "rows": rows, "pending": corpus.changes.waiting().count()}
+    return {"page": page, "rows": rows, "pending": corpus.changes.filter(pending=True).count()}
 
 
 @corpus_page("corrections/change.html")
 def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
-    shown = get_object_or_404(corpus.changes.with_status(), pk=pk)
+    shown = get_object_or_404(corpus.changes.select_related("author", "approval__lead"), pk=pk)
     page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
     return {"change": shown, "page": page, "pairs": with_trees(page)}
 

@@ -18,11 +18,11 @@ Standing = dict[tuple[int, str], str]  # an occurrence and a person's name -> th
 def standing(corpus: Corpus) -> Standing:
     """Rulings are left out. A first verdict that the second reviewer must not see has no kind."""
     judged = corpus.occurrences.filter(first_reviewer__isnull=False).exclude(state=State.WITHDRAWN)
-    double = set(judged.filter(double=True).values_list("id", flat=True))
+    double = dict(judged.values_list("id", "double"))
     names = dict(User.objects.values_list("id", "username"))
     return {
-        (pk, names[opinion.author]): "" if is_blind(decided, double=pk in double) else opinion.kind
-        for pk, decided in standings(judged).items()
+        (pk, names[opinion.author]): "" if is_blind(decided, double=double[pk]) else opinion.kind
+        for pk, decided in standings(double).items()
         for opinion in decided.opinions
     }
 

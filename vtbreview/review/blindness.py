@@ -4,13 +4,14 @@ What is said about a flag that waits for its second review is stored as blind, a
 that review. The second verdict or a ruling lifts that for good.
 """
 
+from collections.abc import Collection
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from detection.arrays import mix
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Role
 from vtbreview.review.models import Note, Verdict, VerdictQuerySet
-from vtbreview.review.records import Occurrences
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence
 
@@ -26,7 +27,7 @@ def is_blind(standing: Standing, *, double: bool) -> bool:
     return double and not standing.ruling and len(standing.opinions) < 2
 
 
-def reveal(occurrences: Occurrences) -> None:
+def reveal(occurrences: Collection[int]) -> None:
     Verdict.objects.filter(occurrence__in=occurrences, blind=True).update(blind=False)
     Note.objects.filter(occurrence__in=occurrences, blind=True).update(blind=False)
 

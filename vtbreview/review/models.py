@@ -1,4 +1,6 @@
 from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -19,6 +21,13 @@ class Action(models.TextChoices):
     UNDO = "undo"  # of one's own decision
     REVERT = "revert"  # an annotator undoes a change set of theirs that is no whole decision
     REJECT = "reject"  # a lead undoes a change set
+
+
+class Reached(NamedTuple):
+    """What a decision has borne on so far, while it is being made."""
+
+    occurrences: set[int]
+    sentences: set[int]
 
 
 class Decision(models.Model):
@@ -44,6 +53,10 @@ class Decision(models.Model):
     def changes(self) -> models.QuerySet[ChangeSet]:
         """The change sets that it caused, the newest first."""
         return ChangeSet.objects.filter(effect__decision=self)
+
+    @cached_property
+    def reached(self) -> Reached:
+        return Reached(set(), set())
 
 
 class Effect(models.Model):
@@ -74,10 +87,13 @@ class Kind(models.TextChoices):
     CLEARED = "cleared", _("Taken back")
 
 
+# Not undone, nor one of the verdicts by which an undo only logs what stands again
+IN_FORCE = models.Q(decision__undone=False, decision__undoes=None)
+
+
 class VerdictQuerySet(models.QuerySet["Verdict"]):
     def in_force(self) -> "VerdictQuerySet":
-        """Leave out the undone ones, and those by which an undo only logs what stands again."""
-        return self.filter(decision__undone=False, decision__undoes=None)
+        return self.filter(IN_FORCE)
 
     def today(self) -> "VerdictQuerySet":
         midnight = datetime.combine(timezone.localdate(), datetime.min.time(), timezone.get_current_timezone())

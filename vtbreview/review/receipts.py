@@ -1,14 +1,13 @@
 """Say what a decision did."""
 
-from django.db.models import Q
 from django.utils.translation import gettext
 
 from detection.messages import Message, _
-from vtbreview import bulk
 from vtbreview.corrections.models import ChangeSet
-from vtbreview.review.models import Action, Decision, Kind, Proposal
+from vtbreview.review.models import Action, Decision, Kind
 from vtbreview.review.records import standings
-from vtbreview.scans.models import CONTESTED, Occurrence
+from vtbreview.review.state import Standing
+from vtbreview.scans.models import Outcome
 
 WAITS_FOR_REVIEW = _("Your correction is kept until the reviewers agree or the lead decides.")
 WAITS_FOR_LEAD = _("This differs from what others have decided, so it goes to the lead. The tree is not changed.")
@@ -21,30 +20,34 @@ PASSED_OVER = _(" Left alone, because their flags are assigned to others: {n}.")
 
 def own_change(decision: Decision) -> ChangeSet | None:
     """Return the change set that saved a correction's own tree, or a bulk fix's trees that had not to wait."""
-    own = Q(proposal=None, undoes=None)
-    if decision.action == Action.CORRECT:
-        offered = decision.verdicts.values("proposal")
-        restores = Q(revisions__correction__change__proposal__in=offered, revisions__applies=True)
-        own |= Q(proposal__in=offered) | restores
-    return ChangeSet.objects.with_status().filter(own, effect__decision=decision).first()
+    changes = decision.changes.select_related("author", "approval__lead")
+    if decision.action == Action.FIX:
+        return changes.filter(proposal=None, undoes=None).first()
+    caused = list(changes)
+    if offered := decision.verdicts.exclude(proposal=None).values_list("proposal__change", flat=True):
+        return next((change for change in caused if _brings_in(change, offered[0])), None)
+    return caused[-1]
 
 
-def held(decision: Decision) -> list[Occurrence]:
-    """Return the flags on which the trees that a decision offered are still waiting."""
+def _brings_in(change: ChangeSet, first_applied: int | None) -> bool:
+    """Tell whether a change set is the one that first applied a proposal, or restores that one."""
+    if not change.undoes_id:
+        return change.pk == first_applied
+    return change.revisions.filter(applies=True, correction__change=first_applied).exists()
+
+
+def held(decision: Decision) -> list[Standing]:
+    """Return the standing of each flag on which the trees that a decision offered are still waiting."""
     offered = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
-    waiting: list[Occurrence] = []
-    for some in bulk.chunks(offered):
-        decided = standings(some)
-        blocked = set(Proposal.objects.filter(occurrence__in=some, blocked=True).values_list("id", flat=True))
-        ids = [pk for pk in some if offered[pk] not in decided[pk].trees or offered[pk] in blocked]
-        waiting += Occurrence.objects.filter(pk__in=ids)
-    return waiting
+    decided = standings(offered)
+    blocked = set(decision.verdicts.filter(proposal__blocked=True).values_list("proposal", flat=True))
+    return [decided[pk] for pk, tree in offered.items() if tree not in decided[pk].trees or tree in blocked]
 
 
 def save_report(decision: Decision, change: ChangeSet | None) -> Message:
     if change:
         return Message(WAITS_FOR_APPROVAL if change.pending else WAITS_BEHIND if change.behind else _("Saved."))
-    contested = any(flag.state in CONTESTED for flag in held(decision))
+    contested = any(standing.outcome != Outcome.HALFWAY for standing in held(decision))
     return Message(WAITS_FOR_LEAD if contested else WAITS_FOR_REVIEW)
 
 

@@ -1,51 +1,55 @@
 """Read the records that `state` weighs."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import F, QuerySet
-
+from vtbreview import bulk
 from vtbreview.corrections.models import Revision, RevisionQuerySet
-from vtbreview.review.models import Action, Proposal, Verdict
+from vtbreview.review.models import IN_FORCE, Action, Proposal, Verdict
 from vtbreview.review.state import Offer, Opinion, Standing, standing
 from vtbreview.scans.models import Occurrence
 
-Occurrences = QuerySet[Occurrence] | Collection[int]
 
-
-def standings(occurrences: Occurrences) -> dict[int, Standing]:
+def standings(occurrences: Iterable[int]) -> dict[int, Standing]:
     """Return what has been decided about each occurrence. One that nobody has judged gives an empty standing."""
-    verdicts: dict[int, list[Opinion]] = defaultdict(list)
-    double: dict[int, bool] = {}
-    columns = ("id", "decision", "author", "kind", "final", "whole_rule", "proposal", "finding")
-    rows = Verdict.objects.filter(occurrence__in=occurrences).annotate(double=F("occurrence__double"))
-    for pk, is_double, *fields in rows.in_force().values_list("occurrence", "double", *columns):
-        opinion = Opinion(*fields)
-        verdicts[pk].append(opinion._replace(proposed_in=opinion.decision) if opinion.proposal else opinion)
-        double[pk] = is_double
-    offers = _offers(occurrences)
-    weighed = {
-        pk: standing(verdicts[pk], offers[pk], double=double.get(pk, False)) for pk in verdicts.keys() | offers.keys()
-    }
-    return defaultdict(Standing, weighed)
+    decided: dict[int, Standing] = defaultdict(Standing)
+    for ids in bulk.chunks(occurrences):
+        decided |= _weighed(ids)
+    return decided
 
 
 def standing_of(occurrence: Occurrence) -> Standing:
-    return standings([occurrence.pk])[occurrence.pk]
+    return standings([occurrence.pk] if occurrence.outcome else [])[occurrence.pk]
 
 
-def _offers(occurrences: Occurrences) -> dict[int, dict[int, Offer]]:
-    offers: dict[int, dict[int, Offer]] = defaultdict(dict)
+def _weighed(occurrences: Sequence[int]) -> dict[int, Standing]:
+    verdicts: dict[int, list[Opinion]] = defaultdict(list)
+    double, with_proposals = dict[int, bool](), set[int]()
+    columns = ("id", "decision", "author", "kind", "final", "whole_rule", "proposal", "finding")
+    rows = Verdict.objects.filter(occurrence__in=occurrences)
+    for pk, is_double, in_force, *fields in rows.values_list("occurrence", "occurrence__double", IN_FORCE, *columns):  # type: ignore[arg-type]
+        opinion, double[pk] = Opinion(*fields), is_double
+        if opinion.proposal:
+            opinion = opinion._replace(proposed_in=opinion.decision)
+            with_proposals.add(pk)
+        if in_force:
+            verdicts[pk].append(opinion)
+    offers = _offers(with_proposals) if with_proposals else {}
+    return {pk: standing(verdicts[pk], offers.get(pk, {}), double=double[pk]) for pk in double}
+
+
+def _offers(occurrences: Collection[int]) -> dict[int, dict[int, Offer]]:
     proposals = Proposal.objects.filter(occurrence__in=occurrences)
-    rows = list(proposals.values_list("id", "occurrence", "builds_on", "blocked", "change"))
-    applied, rejected_in = set[int](), dict[int, int]()
-    if any(change for *_fields, change in rows):
-        revisions = Revision.objects.filter(change__proposal__occurrence__in=occurrences)
-        applied = set(revisions.in_force().values_list("change", flat=True))
-        rejected = rejections().filter(correction__in=revisions).order_by("id")
+    columns = ("id", "occurrence", "builds_on", "blocked", "change", "change__undone", "occurrence__sentence__version")
+    rows = list(proposals.values_list(*columns))
+    rejected_in: dict[int, int] = {}
+    # A sentence with one revision has had nothing undone.
+    if revised := [change for *_fields, change, _undone, version in rows if change and version > 1]:
+        rejected = rejections().filter(correction__change__in=revised).order_by("id")
         rejected_in = dict(rejected.values_list("correction__change", "change__effect__decision"))
-    for pk, occurrence, builds_on, blocked, change in rows:
-        offers[occurrence][pk] = Offer(builds_on, change in applied, blocked, rejected_in.get(change, 0))
+    offers: dict[int, dict[int, Offer]] = defaultdict(dict)
+    for pk, occurrence, builds_on, blocked, change, is_undone, _version in rows:
+        offers[occurrence][pk] = Offer(builds_on, bool(change) and not is_undone, blocked, rejected_in.get(change, 0))
     return offers
 
 

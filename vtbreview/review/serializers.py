@@ -132,6 +132,11 @@ class ItemSerializer(serializers.Serializer):
     notes = NoteSerializer(many=True)
 
 
+class Screen(serializers.Serializer):
+    items = ItemSerializer(many=True)
+    today = serializers.IntegerField(help_text="The occurrences that you have judged today.")
+
+
 def _finding_shown() -> Id:
     return Id(source="finding_id", required=False, help_text="The finding that you saw. By default, the present one.")
 
@@ -169,7 +174,6 @@ class Receipt(serializers.Serializer):
         child=serializers.IntegerField(), help_text="The first 200 whose trees it changed."
     )
     notice = serializers.CharField(allow_blank=True, help_text="What it set off, or what an undo took back.")
-    today = serializers.IntegerField(help_text="The occurrences that you have judged today.")
 
 
 class VerdictSerializer(serializers.ModelSerializer):
@@ -201,7 +205,6 @@ class Saved(serializers.Serializer):
     batch = serializers.UUIDField()
     change = ChangeSerializer(allow_null=True, help_text="Null while the tree waits for a second review or the lead.")
     notice = MessageField(help_text="That it is saved, or what it waits for.")
-    today = serializers.IntegerField(help_text="The occurrences that you have judged today.")
     same_fix = serializers.JSONField(allow_null=True, help_text="`{kind, query, op, text}` for `search` and `fixes`.")
 
 

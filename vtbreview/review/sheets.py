@@ -29,7 +29,7 @@ def _written_out(notes: Iterable[Note]) -> str:
 
 def _flag_rows(corpus: Corpus, user: User) -> Rows:
     everything = corpus.occurrences.all()
-    said = standing_verdicts(corpus, user, everything, standings(everything))
+    said = standing_verdicts(corpus, user, standings(everything.exclude(outcome="").values_list("id", flat=True)))
     notes = threads.by_occurrence(blindness.notes_for(corpus, user).filter(corpus=corpus))
     names, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
     found = ("finding__flag__rule", "finding__detector", "finding__score", "finding__reason")

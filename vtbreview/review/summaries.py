@@ -1,18 +1,19 @@
 """Tell one person what has been decided about occurrences, as far as they may know it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import Revision
 from vtbreview.review import assignments, blindness
 from vtbreview.review.models import Verdict
-from vtbreview.review.records import Occurrences, standings
+from vtbreview.review.records import standings
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence, Outcome, Repair, State
 
@@ -28,22 +29,21 @@ class Summary(NamedTuple):
 
 
 def standing_verdicts(
-    corpus: Corpus, user: User, occurrences: Occurrences, decided: dict[int, Standing], *, reviewing: bool = False
+    corpus: Corpus, user: User, decided: Mapping[int, Standing], *, reviewing: bool = False
 ) -> dict[int, list[Verdict]]:
     """Return the verdicts that stand on each occurrence and that the user may read, the ruling last."""
-    stand = {each.id for standing in decided.values() for each in (*standing.opinions, standing.ruling) if each}
-    readable = blindness.verdicts_for(corpus, user, reviewing=reviewing).filter(occurrence__in=occurrences)
+    stand = (each.id for standing in decided.values() for each in (*standing.opinions, standing.ruling) if each)
+    readable = blindness.verdicts_for(corpus, user, reviewing=reviewing).select_related("author")
+    by_id = {verdict.pk: verdict for ids in bulk.chunks(stand) for verdict in readable.filter(pk__in=ids)}
     verdicts: dict[int, list[Verdict]] = defaultdict(list)
-    for verdict in readable.select_related("author").order_by("final", "id") if stand else ():
-        if verdict.pk in stand:
-            verdicts[verdict.occurrence_id].append(verdict)
+    for verdict in sorted(by_id.values(), key=lambda verdict: (verdict.final, verdict.pk)):
+        verdicts[verdict.occurrence_id].append(verdict)
     return verdicts
 
 
 def summaries(corpus: Corpus, user: User, occurrences: Sequence[Occurrence], *, reviewing: bool) -> dict[int, Summary]:
-    ids = [each.pk for each in occurrences]
-    decided = standings(ids)
-    verdicts = standing_verdicts(corpus, user, ids, decided, reviewing=reviewing)
+    decided = standings(each.pk for each in occurrences if each.outcome)
+    verdicts = standing_verdicts(corpus, user, decided, reviewing=reviewing)
     edited = [each.sentence_id for each in occurrences if each.sentence.version]
     unapproved = Revision.objects.filter(sentence__in=edited, status=Status.WAITING)
     waiting = set(unapproved.values_list("sentence", flat=True))

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
-
-from django.db.models import QuerySet
 
 from detection.detectors.published import METHODS, WIDE
 from detection.treebank.alignment import Alignment, Reach
@@ -14,6 +12,7 @@ from detection.treebank.edits import Edit
 from detection.treebank.forest import NONE, NodeKey
 from detection.treebank.reader import read_forest
 from detection.treebank.rules import Classes, rule_classes
+from detection.treebank.tagset import Tagset
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus
 from vtbreview.corrections import history
@@ -21,6 +20,7 @@ from vtbreview.corrections.models import Revision
 from vtbreview.scans.models import Finding, Occurrence, Repair
 from vtbreview.scans.rules import rule_counts
 
+BATCH = 1000  # sentences that are compared at a time, which bounds the memory
 RARE = WIDE["ec"]  # a rule that occurs no more often than this is suspicious
 
 
@@ -44,61 +44,62 @@ def thresholds(finding: Finding) -> Thresholds:
     return ILLEGAL_LABEL if finding.detector == "form" else UNLIKELY_LABEL
 
 
+Pair = tuple[str, str]  # an earlier and a later text of one sentence
+
+
 class Comparisons:
     """Pairs of versions of sentences, read together."""
 
-    def __init__(self, corpus: Corpus, pairs: Collection[tuple[str, str]]) -> None:
-        self._corpus = corpus
+    def __init__(self, pairs: Collection[Pair]) -> None:
         self._number = {pair: 2 * i for i, pair in enumerate(pairs)}
         self._forest = read_forest([text for pair in pairs for text in pair])
         self._differences = {pair: Difference(self._forest, i, i + 1) for pair, i in self._number.items()}
+        self._classes: Classes | None = None
         self.alignments = {pair: Alignment(difference) for pair, difference in self._differences.items()}
 
-    def keeps_its_rule(self, pair: tuple[str, str], key: NodeKey) -> bool:
+    def keeps_its_rule(self, pair: Pair, key: NodeKey) -> bool:
         return key in self._differences[pair].survivors()
 
-    def has_common_rule(self, pair: tuple[str, str], key: NodeKey) -> bool:
-        """Tell whether a node of the later version has a rule that the last scan saw often."""
-        later = self._number[pair] + 1
-        node = self._forest.first[later] + list(self._differences[pair].new_nodes).index(key)
+    def rule_now(self, pair: Pair, key: NodeKey, tagset: Tagset) -> str | None:
+        """Return the plain rule of a node of the later version, unless it is a word."""
+        self._classes = self._classes or rule_classes(self._forest, tagset, 0)
+        node = self._forest.first[self._number[pair] + 1] + list(self._differences[pair].new_nodes).index(key)
         rule = self._classes.of_node[node]
-        return bool(rule != NONE and rule_counts(self._corpus).get(self._classes.names[rule], 0) > RARE)
-
-    @cached_property
-    def _classes(self) -> Classes:
-        return rule_classes(self._forest, self._corpus.tagset, 0)
+        return None if rule == NONE else self._classes.names[rule]
 
 
-def follow(corpus: Corpus, occurrences: QuerySet[Occurrence], mended_on_purpose: Collection[int]) -> None:
+@lru_cache(maxsize=1)
+def _compared(pairs: frozenset[Pair]) -> Comparisons:
+    """A save compares its two trees to see whose business it is, and again to follow the nodes."""
+    return Comparisons(pairs)
+
+
+def follow(corpus: Corpus, occurrences: Sequence[Occurrence], mended_on_purpose: Collection[int]) -> None:
     """Compare each node as it was found with its sentence as it stands, and store what has become of it.
 
-    `mended_on_purpose` names the occurrences for which a correction in force was saved.
+    Their sentences have been revised. `mended_on_purpose` names those for which a correction in force was saved.
     """
-    for some in bulk.chunks(list(occurrences.select_related("finding").order_by("sentence")), 1000):
-        histories = _histories(some)
-        pairs = {each.pk: _then_and_now(each, histories) for each in some if each.sentence_id in histories}
-        unmade = _unmade(corpus, some, histories)
-        comparisons = Comparisons(corpus, set(pairs.values()))
-        rows = []
-        for each in some:
-            if each.pk in pairs:
-                key, changed, repair = _tracked(each, comparisons, pairs[each.pk], each.pk in mended_on_purpose)
-                moved_to = None if key == each.key else bulk.as_json(key or [])
-                rows.append((moved_to, changed, (Repair.UNMADE if each.pk in unmade else repair).value, each.pk))
-        bulk.update(Occurrence, ("moved_to", "changed", "repair"), rows)
+    histories = _histories(occurrences)
+    pairs = {each.pk: _then_and_now(each, histories) for each in occurrences}
+    comparisons, unmade, rows = _compared(frozenset(pairs.values())), _unmade(occurrences, histories), []
+    for each in occurrences:
+        key, changed, repair = _tracked(corpus, each, comparisons, pairs[each.pk], each.pk in mended_on_purpose)
+        moved_to = None if key == each.key else bulk.as_json(key or [])
+        rows.append((moved_to, changed, (Repair.UNMADE if each.pk in unmade else repair).value, each.pk))
+    bulk.update(Occurrence, ("moved_to", "changed", "repair"), rows)
 
 
 def _histories(occurrences: Sequence[Occurrence]) -> dict[int, list[history.Step]]:
     return Revision.objects.filter(sentence__in={each.sentence_id for each in occurrences}).histories()
 
 
-def _then_and_now(occurrence: Occurrence, histories: Mapping[int, Sequence[history.Step]]) -> tuple[str, str]:
+def _then_and_now(occurrence: Occurrence, histories: Mapping[int, Sequence[history.Step]]) -> Pair:
     steps = histories[occurrence.sentence_id]
     return steps[occurrence.version - 1].after if occurrence.version else steps[0].before, steps[-1].after
 
 
 def _tracked(
-    occurrence: Occurrence, comparisons: Comparisons, pair: tuple[str, str], on_purpose: bool
+    corpus: Corpus, occurrence: Occurrence, comparisons: Comparisons, pair: Pair, on_purpose: bool
 ) -> tuple[NodeKey | None, bool, Repair]:
     """Return a node's key now, whether it or its rule has changed, and what repair that is."""
     if occurrence.sample_id:  # it stands for the whole tree
@@ -110,14 +111,14 @@ def _tracked(
         return key, True, Repair.NODE
     about_a_rare_rule = occurrence.current.detector in (*METHODS, "published")
     changed = not comparisons.keeps_its_rule(pair, occurrence.key)
-    if changed and about_a_rare_rule and key and comparisons.has_common_rule(pair, key):
-        repair = Repair.RULE if reach == Reach.DAUGHTER else Repair.CONTEXT
+    if changed and about_a_rare_rule and key:
+        rule = comparisons.rule_now(pair, key, corpus.tagset)
+        if rule and rule_counts(corpus).get(rule, 0) > RARE:
+            repair = Repair.RULE if reach == Reach.DAUGHTER else Repair.CONTEXT
     return key, changed, repair
 
 
-def _unmade(
-    corpus: Corpus, occurrences: Sequence[Occurrence], histories: Mapping[int, Sequence[history.Step]]
-) -> set[int]:
+def _unmade(occurrences: Sequence[Occurrence], histories: Mapping[int, Sequence[history.Step]]) -> set[int]:
     """Return the occurrences whose nodes came with a correction that has been undone since."""
     pairs = {}
     for each in occurrences:
@@ -129,7 +130,7 @@ def _unmade(
                 pairs[each] = steps[each.version - 1].after, text
     if not pairs:
         return set()
-    alignments = Comparisons(corpus, set(pairs.values())).alignments
+    alignments = Comparisons(set(pairs.values())).alignments
     reaches = {each: alignments[pair].fate(each.key).reach for each, pair in pairs.items()}
     return {each.pk for each, reach in reaches.items() if reach >= thresholds(each.current).mends}
 
@@ -145,20 +146,21 @@ class Touch(NamedTuple):
         return self.reach >= thresholds(self.occurrence.current).concerns
 
 
-def touches(corpus: Corpus, occurrences: Sequence[Occurrence], texts: Mapping[int, str]) -> Iterator[Touch]:
+def touches(occurrences: Sequence[Occurrence], texts: Mapping[int, str]) -> Iterator[Touch]:
     """Say how each occurrence's node would fare if its sentence had the text that `texts` gives for it."""
     gone = [each for each in occurrences if not each.key_now]
     histories = _histories(gone) if gone else {}
-    by_pair: dict[tuple[str, str], list[Occurrence]] = defaultdict(list)
+    by_pair: dict[Pair, list[Occurrence]] = defaultdict(list)
     for each in occurrences:
         text = each.sentence.text if each.key_now else _then_and_now(each, histories)[0]
         by_pair[text, texts[each.sentence_id]].append(each)
-    for pairs in bulk.chunks(by_pair, 1000):
-        for pair, alignment in Comparisons(corpus, pairs).alignments.items():
-            for each in by_pair[pair]:
-                if each.sample_id:
-                    yield Touch(each, Reach.NODE if pair[0] != pair[1] else Reach.NOWHERE)
-                elif each.key_now:
-                    yield Touch(each, alignment.fate(each.key_now).reach)
-                else:  # only bringing it back touches a node that is gone
-                    yield Touch(each, Reach.NODE if alignment.fate(each.key).key else Reach.NOWHERE)
+    if not by_pair:
+        return
+    for pair, alignment in _compared(frozenset(by_pair)).alignments.items():
+        for each in by_pair[pair]:
+            if each.sample_id:
+                yield Touch(each, Reach.NODE if pair[0] != pair[1] else Reach.NOWHERE)
+            elif each.key_now:
+                yield Touch(each, alignment.fate(each.key_now).reach)
+            else:  # only bringing it back touches a node that is gone
+                yield Touch(each, Reach.NODE if alignment.fate(each.key).key else Reach.NOWHERE)

@@ -10,11 +10,12 @@ import * as outbox from "./outbox.js";
 import { Queue } from "./queue.js";
 
 /** @typedef {import("./queue.js").Item} Item */
-/** @typedef {{count: number, occurrence: number | null, sentences: number[], notice: string, today: number}} Receipt */
+/** @typedef {{count: number, occurrence: number | null, sentences: number[], notice: string}} Receipt */
 /**
  * @typedef {object} Press a decision made on this page
  * @property {string} batch
  * @property {Item} item
+ * @property {Item[]} examples the loaded ones of its rule, if it judged the whole rule
  * @property {Map<Item, string | null>} marks those that the items which it covers had before
  */
 
@@ -61,11 +62,10 @@ async function exclusively(action) {
 
 /**
  * @param {Item} item
- * @param {{batch: string, today: number}} saved
+ * @param {{batch: string}} saved
  */
 async function afterSave(item, saved) {
-  presses.add({ batch: saved.batch, item, marks: new Map() });
-  byId("today").textContent = saved.today;
+  presses.add({ batch: saved.batch, item, examples: [], marks: new Map() });
   await reload([], [item.sentence.id]);
   offerSameFix(saved);
   queue.advance();
@@ -116,9 +116,10 @@ function applyFix(number) {
  * @param {Map<Item, string | null>} marks
  * @param {string} path
  * @param {{batch: string}} data
+ * @param {Item[]} [related] others that the decision may change
  * @returns {Promise<Receipt | null>} null if the server refused, which the outbox has said
  */
-async function record(marks, path, data) {
+async function record(marks, path, data, related = []) {
   const items = [...marks.keys()];
   const before = items.map((item) => item.mark);
   for (const [item, mark] of marks) Object.assign(item, { mark, saving: (item.saving ?? 0) + 1 });
@@ -127,10 +128,9 @@ async function record(marks, path, data) {
     item.saving -= 1;
     if (!receipt) item.mark = before[i];
   }
-  if (receipt) byId("today").textContent = receipt.today;
   if (receipt?.notice) stage.tell(8, receipt.notice);
   queue.draw();
-  await reload(items, receipt?.sentences).catch(() => {}); // the decision is saved, and the next one's answer will do
+  await reload([...items, ...related], receipt?.sentences).catch(() => {}); // the decision is saved, and the next one's answer will do
   return receipt;
 }
 
@@ -145,14 +145,13 @@ async function judge(kind, wholeRule) {
   const examples = wholeRule ? queue.items.filter((other) => other.occurrence.flag === flag) : [];
   const covered = [item, ...examples.filter((other) => !other.mark)];
   const data = { batch: uuid(), occurrence: id, finding, version: item.sentence.version, kind, whole_rule: wholeRule };
-  const press = { batch: data.batch, item, marks: new Map(covered.map((each) => [each, each.mark])) };
+  const press = { batch: data.batch, item, examples, marks: new Map(covered.map((each) => [each, each.mark])) };
   sendNote();
   presses.add(press);
-  const answer = record(new Map(covered.map((each) => [each, kind])), "verdicts/", data);
+  const answer = record(new Map(covered.map((each) => [each, kind])), "verdicts/", data, examples);
   if (wholeRule) stage.tell(3, _("Judged for this rule's examples, apart from those that you judged one by one."));
   queue.advance();
   if (!(await answer)) presses.delete(press);
-  await reload(examples.filter((other) => !covered.includes(other))).catch(() => {});
 }
 
 /** Take back this page's last decision or, when there is none, the last that the server knows of. */
@@ -161,7 +160,7 @@ function undo() {
   presses.delete(press);
   const data = { batch: uuid(), undone: press?.batch };
   if (press?.marks.size) {
-    record(press.marks, "verdicts/undo/", data).then(() => reload(examplesOf(press.item)).catch(() => {}));
+    record(press.marks, "verdicts/undo/", data, press.examples);
     return queue.moveTo(queue.items.indexOf(press.item));
   }
   // What comes back is not known here, so the keys wait for the answer.
@@ -170,17 +169,11 @@ function undo() {
       if (press && failure.passing) presses.add(press);
       throw failure;
     });
-    byId("today").textContent = receipt.today;
     stage.tell(8, receipt.notice);
     const place = receipt.occurrence ? await queue.placeOf(receipt.occurrence) : queue.position;
     await reload(receipt.count > 1 ? queue.items : [queue.items[place]], receipt.sentences);
     queue.moveTo(place);
   });
-}
-
-/** @param {Item} item */
-function examplesOf(item) {
-  return queue.items.filter((other) => other !== item && other.mark && other.occurrence.flag === item.occurrence.flag);
 }
 
 /** @type {import("../keys.js").Commands} */

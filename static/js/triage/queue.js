@@ -69,10 +69,7 @@ export class Queue {
    * @param {Item[]} items
    */
   async reload(items) {
-    if (!items.length) return;
-    const query = new URLSearchParams(items.slice(-KEPT_BEHIND).map((item) => ["id", item.occurrence.id]));
-    query.set("reviewing", this.#drawing);
-    for (const fresh of await call("GET", `queue/again/?${query}`)) {
+    for (const fresh of await this.#fetch(items.slice(-KEPT_BEHIND).map((item) => item.occurrence.id))) {
       const item = items.find((each) => each.occurrence.id === fresh.occurrence.id);
       if (!item.saving) Object.assign(item, fresh);
     }
@@ -86,8 +83,19 @@ export class Queue {
   async placeOf(id) {
     const place = this.items.findIndex((item) => item.occurrence.id === id);
     if (place >= 0) return place;
-    this.items.splice(this.position, 0, ...(await call("GET", `queue/again/?id=${id}&reviewing=${this.#drawing}`)));
+    this.items.splice(this.position, 0, ...(await this.#fetch([id])));
     return this.position;
+  }
+
+  /**
+   * @param {number[]} ids
+   * @returns {Promise<Item[]>}
+   */
+  async #fetch(ids) {
+    const query = new URLSearchParams([["reviewing", this.#drawing], ...ids.map((id) => ["id", id])]);
+    const { items, today } = await call("GET", `queue/again/?${query}`);
+    byId("today").textContent = today;
+    return items;
   }
 
   /** Go on to the next item that needs a decision. */

@@ -20,6 +20,9 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('reason', models.TextField(blank=True)),
                 ('needs_approval', models.BooleanField(default=False)),
+                ('pending', models.BooleanField(default=False)),
+                ('behind', models.BooleanField(default=False)),
+                ('undone', models.PositiveIntegerField(default=0)),
                 ('size', models.PositiveIntegerField()),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
@@ -66,7 +69,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['id'],
-                'indexes': [models.Index(condition=models.Q(('status', 'waiting')), fields=['change'], name='revision_waiting')],
                 'constraints': [models.UniqueConstraint(fields=('sentence', 'version'), name='one_revision_per_version')],
             },
         ),

@@ -1,18 +1,19 @@
 """Let change sets into exports."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.corrections.models import Approval, ChangeSetQuerySet, Revision
+from vtbreview.corrections.models import Approval, ChangeSet, Revision
 from vtbreview.corrections.services.saving import update_statuses
 
 
 @transaction.atomic
-def approve(*, corpus: Corpus, lead: User, changes: ChangeSetQuerySet) -> None:
+def approve(*, corpus: Corpus, lead: User, changes: QuerySet[ChangeSet]) -> None:
     """Approve those of the change sets that wait. This takes the lock, so one that was just undone is passed over."""
     corpus.lock()
-    for ids in bulk.chunks(list(changes.waiting().values_list("id", flat=True))):
+    for ids in bulk.chunks(list(changes.filter(pending=True).values_list("id", flat=True))):
         Approval.objects.bulk_create(Approval(change_id=pk, lead=lead) for pk in ids)
         update_statuses(Revision.objects.filter(change__in=ids))

@@ -1,19 +1,19 @@
 """Write trees as the next versions of their sentences."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank.difference import Difference
+from detection.treebank.difference import real_words
 from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
 from detection.treebank.sentences import find_sentences
 from detection.treebank.splicing import encode
-from detection.treebank.trees import parse
+from detection.treebank.trees import parse, tree_at
 from detection.treebank.writer import write_like
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus, Sentence
@@ -48,9 +48,10 @@ def prepare(sentence: Sentence, text: str, *, change_words: bool) -> Change:
     written = laid_out(sentence, parse(text))
     check_storable(sentence, written)
     if not sentence.problem:
-        if parse(written) == parse(sentence.text):
+        forest = read_forest([sentence.text, written])
+        if tree_at(forest, 0) == tree_at(forest, 1):
             raise Refusal(_("Nothing has changed."))
-        if not change_words and Difference(read_forest([sentence.text, written]), 0, 1).words_changed:
+        if not change_words and real_words(forest, 0) != real_words(forest, 1):
             raise Refusal(_("The words have changed. Confirm that you mean to change them."))
     return Change(sentence, written)
 
@@ -67,7 +68,7 @@ def record(
     """Save changes as one set. With `for_the_lead`, an annotator's waits for approval whatever the corpus's setting."""
     waits = (corpus.needs_approval or for_the_lead) and not corpus.is_led_by(author_id)
     change_set = corpus.changes.create(
-        author_id=author_id, reason=reason, undoes=undoes, needs_approval=waits, size=len(changes)
+        author_id=author_id, reason=reason, undoes=undoes, needs_approval=waits, pending=waits, size=len(changes)
     )
     status = Status.WAITING if waits else Status.EXPORTED
     forest = read_forest([text for change in changes for text in (change.sentence.text, change.text)])
@@ -83,16 +84,30 @@ def record(
     bulk.update(Sentence, ("text", "version", "problem"), sentences)
     if any(change.sentence.version for change in changes):
         update_statuses(change_set.revisions.filter(version__gt=1))
+        change_set.refresh_from_db(fields=["pending", "behind", "undone"])
     return change_set
 
 
 def update_statuses(revisions: QuerySet[Revision]) -> None:
     """Bring the stored status of all revisions of these revisions' sentences into line with their histories."""
     related = Revision.objects.filter(sentence__in=revisions.values("sentence"))
-    stored, rows = dict(related.values_list("id", "status")), []
+    statuses: dict[int, Status] = {}
     for steps in related.histories().values():
-        rows += [(status.value, pk) for pk, status in history.statuses(steps).items() if status != stored[pk]]
-    bulk.update(Revision, ("status",), rows)
+        statuses |= history.statuses(steps)
+    stored = related.values_list("id", "change", "status")
+    outdated = {pk: change for pk, change, status in stored if status != statuses[pk]}
+    bulk.update(Revision, ("status",), [(statuses[pk].value, pk) for pk in outdated])
+    for change_sets in bulk.chunks(set(outdated.values())):
+        _add_up_statuses(change_sets)
+
+
+def _add_up_statuses(change_sets: Sequence[int]) -> None:
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    revisions = Revision.objects.filter(change__in=change_sets).order_by()
+    for change, status, count in revisions.values_list("change", "status").annotate(Count("id")):
+        counts[change][status] = count
+    rows = [(n[Status.WAITING] > 0, n[Status.BEHIND] > 0, n[Status.UNDONE], pk) for pk, n in counts.items()]
+    bulk.update(ChangeSet, ("pending", "behind", "undone"), rows)
 
 
 def _summary(forest: Forest, old: int) -> str:

@@ -19,7 +19,6 @@ from vtbreview.jobs.models import Job
 from vtbreview.review import receipts
 from vtbreview.review import serializers as forms
 from vtbreview.review.models import Decision
-from vtbreview.review.queue import judged_today
 from vtbreview.review.services import corrections, fixes, undoing
 from vtbreview.scans import api as scans_api
 from vtbreview.web.schema import checked
@@ -42,7 +41,6 @@ class SentenceViewSet(scans_api.SentenceViewSet):
             "change": change,
             "notice": receipts.save_report(decision, change),
             "same_fix": change and same_fix(self.corpus, change),
-            "today": judged_today(self.corpus, self.user),
         }
         return Response(forms.Saved(saved).data, 201)
 
@@ -81,7 +79,6 @@ def _fix_result(decision: Decision) -> ChangeSet:
     change = receipts.own_change(decision)
     if not change:
         change = ChangeSet(author=decision.author, reason=decision.reason, size=0, created=decision.created)
-        change.pending, change.behind, change.undone = False, False, 0
     counts = {"held": len(receipts.held(decision)), "passed_over": decision.passed_over}
     vars(change).update(counts, notice=receipts.fix_report(decision))
     return change

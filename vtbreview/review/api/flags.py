@@ -73,13 +73,15 @@ class QueueViewSet(InCorpus):
         """The occurrences that you judged last."""
         return self._items(queue.recent(self.corpus, self.user), reviewing=False)
 
-    @extend_schema(parameters=[forms.ItemsForm], responses=forms.ItemSerializer(many=True))
+    @extend_schema(parameters=[forms.ItemsForm], responses=forms.Screen)
     @action(detail=False)
     def again(self, request: Request, corpus_id: int) -> Response:
         """Occurrences that you have on screen, as they stand now."""
         data = checked(forms.ItemsForm, request.query_params)
         owners = Occurrence.objects.filter(pk__in=data["id"]).values_list("id", "corpus")
-        return self._items([pk for pk, corpus in owners if corpus == self.corpus.pk], reviewing=data["reviewing"])
+        ids = [pk for pk, corpus in owners if corpus == self.corpus.pk]
+        found = items(self.corpus, self.user, ids, reviewing=data["reviewing"])
+        return Response(forms.Screen({"items": found, "today": queue.judged_today(self.corpus, self.user)}).data)
 
     def _items(self, ids: list[int], *, reviewing: bool) -> Response:
         return Response(forms.ItemSerializer(items(self.corpus, self.user, ids, reviewing=reviewing), many=True).data)

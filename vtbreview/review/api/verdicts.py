@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
@@ -12,7 +12,8 @@ from rest_framework.response import Response
 
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.models import Role
-from vtbreview.review import blindness, queue, receipts, sheets
+from vtbreview.corrections.models import Revision
+from vtbreview.review import blindness, receipts, sheets
 from vtbreview.review import serializers as forms
 from vtbreview.review.models import Decision, Note, Verdict
 from vtbreview.review.services import notes, undoing, verdicts
@@ -54,14 +55,20 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
         return self._receipt(decision)
 
     def _receipt(self, decision: Decision) -> Response:
-        covered = decision.verdicts.aggregate(count=Count("id"), first=Min("occurrence"))
-        sentences = list(decision.changes.values_list("revisions__sentence", flat=True)[:SENTENCES_NAMED])
+        covered = list(decision.verdicts.values_list("occurrence", flat=True))
+        changed = Revision.objects.filter(change__effect__decision=decision).values_list("sentence", flat=True)
+        sentences = list(changed[:SENTENCES_NAMED])
         if decision.undoes:
             notice, on_screen = receipts.undo_report(decision), decision.undoes.occurrence_id
         else:
             notice, on_screen = receipts.verdict_report(decision) if sentences else "", decision.occurrence_id
-        receipt = {"batch": decision.batch, "count": covered["count"], "occurrence": on_screen or covered["first"]}
-        receipt |= {"sentences": sentences, "notice": notice, "today": queue.judged_today(self.corpus, self.user)}
+        receipt = {
+            "batch": decision.batch,
+            "count": len(covered),
+            "occurrence": on_screen or next(iter(covered), None),
+            "sentences": sentences,
+            "notice": notice,
+        }
         return Response(receipt, 201)
 
 

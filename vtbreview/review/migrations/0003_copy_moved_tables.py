@@ -38,8 +38,9 @@ class Tables:
 
 
 def copy_corrections(tables):
-    same = ("id", "corpus", "author", "reason", "undoes", "size", "created")
-    tables.copy(tables("corpora.ChangeSet"), "corrections.ChangeSet", *same, needs_approval=F("pending"))
+    same = ("id", "corpus", "author", "reason", "undoes", "size", "created", "pending")
+    sums = {"behind": Value(False), "undone": Value(0)}
+    tables.copy(tables("corpora.ChangeSet"), "corrections.ChangeSet", *same, needs_approval=F("pending"), **sums)
     tables.copy(tables("corpora.Clash"), "corrections.FileConflict", "id", "old", "new")
     same = ("id", "change", "sentence", "version", "summary", "before", "after")
     status = Case(When(change__pending=True, then=Value("waiting")), default=Value("exported"))
@@ -53,6 +54,10 @@ def copy_corrections(tables):
         link_undoings(history)
     rows = [(each.correction_id, each.applies, each.status, each.pk) for some in histories.values() for each in some]
     bulk.update(revisions.model, ("correction", "applies", "status"), rows, tables.connection.alias)
+    undone = Counter(each.change_id for some in histories.values() for each in some if each.status == "undone")
+    for change, count in undone.items():
+        waits = revisions.filter(change=change, status="waiting").exists()
+        tables("corrections.ChangeSet").filter(pk=change).update(undone=count, pending=waits)
 
 
 def link_undoings(history):

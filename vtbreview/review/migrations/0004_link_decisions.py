@@ -87,19 +87,28 @@ class Linker:
                 verdict.proposal = still[-1] if still else None
 
         in_force = applied_at(len(history))
+        self.drop_withdrawn_trees(verdicts, in_force)
         for proposal in proposals:
             proposal.blocked = proposal not in in_force
             proposal.save()
-        # "True error" now keeps one's earlier tree. There it replaced it, which is how an undo dropped a tree.
-        offered = defaultdict(list)
-        for verdict in (each for each in verdicts if not each.final):
+
+    def drop_withdrawn_trees(self, verdicts, in_force):
+        """In format 1, a tree could be withdrawn in two ways that the records now say otherwise."""
+        offered, latest = defaultdict(list), {}
+        for verdict in verdicts:
+            person = verdict.author_id, verdict.final
+            latest[person] = verdict.kind
             if verdict.proposal:
-                offered[verdict.author_id].append(verdict)
-            elif verdict.kind == "error":
-                earlier = offered.pop(verdict.author_id, [])
-                self.dropped |= {
-                    each.batch for each in earlier if each.proposal not in in_force and not each.whole_rule
-                }
+                offered[person].append(verdict)
+            elif verdict.kind != "error":
+                offered[person] = []
+            elif not verdict.final:  # "true error" replaced one's tree, which is how an undo dropped it
+                replaced = [each for each in offered[person] if each.proposal not in in_force and not each.whole_rule]
+                self.dropped |= {each.batch for each in replaced}
+        if set(latest.values()) <= {"error", "cleared"}:  # taking a verdict back left its correction, as a plain one
+            still_offered = [each.proposal for some in offered.values() for each in some]
+            for proposal in in_force if not still_offered else ():
+                proposal.change_id = None
 
     def link_decisions(self):
         presses = defaultdict(lambda: {"verdicts": [], "notes": [], "changes": []})
@@ -151,6 +160,11 @@ class Linker:
             created=first.created,
         )
 
+    def forget_unearned_validity(self):
+        """A scan could move a verdict on a whole rule to another rule, which then went quiet."""
+        judged_whole = self.table("review.Decision").exclude(whole_rule=None).values("whole_rule")
+        self.table("scans.Flag").exclude(pk__in=judged_whole).update(valid=False)
+
     def hide_first_reviews(self):
         blind = Q(occurrence__state="open", occurrence__double=True)
         self.table("review.Verdict").filter(blind).update(blind=True)
@@ -169,6 +183,7 @@ def link(apps, schema_editor):
     linker = Linker(apps, schema_editor.connection.alias)
     linker.link_proposals()
     linker.link_decisions()
+    linker.forget_unearned_validity()
     linker.hide_first_reviews()
     linker.ask_for_recounts()
 

@@ -11,7 +11,6 @@ from django.shortcuts import get_object_or_404
 
 from detection.messages import _
 from detection.treebank.alignment import Reach
-from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState, Role, Sentence
 from vtbreview.corrections.services import saving
@@ -21,7 +20,6 @@ from vtbreview.review.models import Action, Decision, Kind
 from vtbreview.review.records import standing_of, standings
 from vtbreview.review.services import decisions, objections, proposals, verdicts
 from vtbreview.review.services.decisions import Judgement
-from vtbreview.review.state import Standing
 from vtbreview.scans import tracking
 from vtbreview.scans.models import CONTESTED, FLAGGED, Occurrence, Outcome, State
 from vtbreview.scans.tracking import Touch
@@ -104,14 +102,12 @@ class _Editor:
         self._corpus, self._author, self._origin = decision.corpus, decision.author_id, origin
         self._leads = self._corpus.allows(Role.LEAD)
         self._touches: dict[int, list[Touch]] = defaultdict(list)  # by sentence, the nearest first
-        near = objections.touched(self._corpus, changes, Q(state__in=FLAGGED) & ~Q(pk=origin.pk if origin else 0))
-        for touch in sorted(near, key=lambda touch: (-touch.reach, not touch.occurrence.outcome)):
+        near = objections.touched(changes, Q(state__in=FLAGGED), apart_from=origin.pk if origin else None)
+        for touch in sorted(near, key=lambda touch: (-touch.reach, not touch.occurrence.outcome, touch.occurrence.pk)):
             self._touches[touch.occurrence.sentence_id].append(touch)
 
         flags = [touch.occurrence for touch in near] + ([origin] if origin else [])
-        self.standings: dict[int, Standing] = defaultdict(Standing)
-        for judged in bulk.chunks(each.pk for each in flags if each.outcome):
-            self.standings |= standings(judged)
+        self.standings = standings(each.pk for each in flags if each.outcome)
         unjudged = [each.pk for each, _reach in near if each.state == State.OPEN and not each.outcome]
         self._of_others = set() if self._leads else assignments.among_others(self._corpus, self._author, unjudged)
 
@@ -151,7 +147,7 @@ class _Editor:
         return occurrence.double
 
     def _is_mended_by(self, origin: Occurrence, change: Change) -> bool:
-        (touch,) = tracking.touches(self._corpus, [origin], {change.sentence.pk: change.text})
+        (touch,) = tracking.touches([origin], {change.sentence.pk: change.text})
         return touch.concerns_the_flag or touch.reach >= tracking.thresholds(origin.current).mends_on_purpose
 
     def _takes_two(self, occurrence: Occurrence) -> bool:

@@ -1,6 +1,6 @@
 """Start a decision, and write down what it says and does. The caller is inside a transaction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -49,8 +49,16 @@ def ruling(occurrence: Occurrence, standing: Standing, kind: str) -> Judgement:
     return Judgement(occurrence, kind, final=True, proposal_id=kept)
 
 
+def bear_on(decision: Decision, occurrences: Iterable[Occurrence]) -> None:
+    """Note occurrences whose trees and states `conclude` must look at again."""
+    for occurrence in occurrences:
+        decision.reached.occurrences.add(occurrence.pk)
+        decision.reached.sentences.add(occurrence.sentence_id)
+
+
 def give(decision: Decision, judgements: Sequence[Judgement]) -> None:
     """Store verdicts. An occurrence's first verdict fixes its finding, and whether it takes two."""
+    bear_on(decision, (each.occurrence for each in judgements))
     for some in bulk.chunks(judgements):
         verdicts, first = [], []
         for occurrence, kind, final, proposal_id in some:
@@ -100,5 +108,7 @@ def save(
     Effect.objects.create(change=change_set, decision=decision)
     if applies:
         Proposal.objects.filter(pk=applies.pk).update(change=change_set)
-    states.track(decision.corpus, Occurrence.objects.filter(sentence__in=change_set.revisions.values("sentence")))
+    sentences = [change.sentence.pk for change in changes]
+    decision.reached.sentences.update(sentences)
+    states.track(decision.corpus, sentences)
     return change_set

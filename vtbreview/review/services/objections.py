@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from detection.messages import _
 from detection.treebank.alignment import Reach
 from detection.treebank.merging import merge, parts
 from vtbreview import bulk
-from vtbreview.corpora.models import Corpus
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import Revision
 from vtbreview.corrections.services.saving import Change
 from vtbreview.review import records
-from vtbreview.review.models import Decision, Kind, Verdict
+from vtbreview.review.models import Decision, Kind
 from vtbreview.review.services import decisions
 from vtbreview.review.state import Standing
 from vtbreview.scans import tracking
@@ -43,20 +42,23 @@ def is_doubted(standing: Standing, *, apart_from: int | None = None) -> bool:
     return any(opinion.kind != Kind.ERROR for opinion in standing.opinions if opinion.author != apart_from)
 
 
-def touched(corpus: Corpus, changes: Sequence[Change], among: Q) -> list[Touch]:
+def touched(changes: Sequence[Change], among: Q, *, apart_from: int | None = None) -> list[Touch]:
     """Return the flagged nodes that these changes come near enough to concern. Samples are about no node."""
-    texts, found = {change.sentence.pk: change.text for change in changes}, list[Touch]()
-    for sentences in bulk.chunks(texts):
-        flags = Occurrence.objects.filter(among, sentence__in=sentences, sample=None).order_by("id")
-        near = tracking.touches(corpus, list(flags.select_related("finding", "sentence__file")), texts)
+    found: list[Touch] = []
+    for some in bulk.chunks(changes, tracking.BATCH):
+        sentences = {change.sentence.pk: change.sentence for change in some}
+        stored = Occurrence.objects.filter(among, sentence__in=sentences).select_related("finding")
+        flags = [each for each in stored.order_by("id") if each.pk != apart_from and not each.sample_id]
+        for flag in flags:
+            flag.sentence = sentences[flag.sentence_id]
+        near = tracking.touches(flags, {change.sentence.pk: change.text for change in some})
         found += [touch for touch in near if touch.concerns_the_flag]
     return found
 
 
-def to(corpus: Corpus, changes: Sequence[Change], *, exempt: int | None = None) -> list[Objection]:
+def to(changes: Sequence[Change], *, exempt: int | None = None) -> list[Objection]:
     """A ruling guards its node against any change. A reviewer's doubt guards its label against corrections."""
-    judged = Q(Exists(Verdict.objects.filter(occurrence=OuterRef("pk")))) & ~Q(pk=exempt or 0)
-    near = touched(corpus, changes, judged)
+    near = touched(changes, Q(first_reviewer__isnull=False), apart_from=exempt)
     decided = records.standings([touch.occurrence.pk for touch in near])
     applies, objections = {change.sentence.pk: change.applies for change in changes}, []
     for occurrence, reach in near:
@@ -80,7 +82,7 @@ def overcome(decision: Decision, objections: Sequence[Objection], *, by_lead: bo
 
 def check(decision: Decision, changes: Sequence[Change], *, exempt: int | None = None) -> None:
     """Refuse changes that the decision's author may not make against what has been decided."""
-    objections = to(decision.corpus, changes, exempt=exempt)
+    objections = to(changes, exempt=exempt)
     if objections and not overcome(decision, objections, by_lead=decision.corpus.is_led_by(decision.author_id)):
         occurrence = objections[0].occurrence
         raise Conflict(OBJECTED, rule=occurrence.current.flag.rule, place=occurrence.sentence.place)

@@ -1,9 +1,5 @@
 """Make the corpus hold exactly the proposed trees that the team has decided on."""
 
-from collections.abc import Collection, Iterable
-
-from django.db.models import QuerySet
-
 from detection.messages import _
 from detection.treebank.merging import parts
 from vtbreview import bulk
@@ -41,36 +37,23 @@ def propose(occurrence: Occurrence, standing: Standing, change: saving.Change) -
     return occurrence.proposals.create(version=change.sentence.version, text=change.text, builds_on_id=builds_on)
 
 
-def conclude(decision: Decision, flags: Collection[int] = ()) -> None:
-    """End a decision: take back the trees that no longer stand, apply those that now do, and store the states.
-
-    `flags` names any occurrences that it bears on without having a verdict on them.
-    """
-    judged = {*flags, *decision.verdicts.values_list("occurrence", flat=True)}
-    for some in bulk.chunks(judged):
-        for pk, standing in standings(_with_proposals(Occurrence.objects.filter(pk__in=some))).items():
-            _take_back(decision, pk, standing)
-    sentences = _edited(decision)
-    for some in bulk.chunks(judged):
-        sentences.update(Occurrence.objects.filter(pk__in=some).values_list("sentence", flat=True))
-    for some in bulk.chunks(sentences):
-        neighbours = Occurrence.objects.filter(sentence__in=some)
-        _apply_all(decision, _with_proposals(neighbours))
-        states.refresh(decision.corpus, neighbours)
+def conclude(decision: Decision) -> None:
+    """End a decision: take back the trees that no longer stand, apply those that now do, and store the states."""
+    for sentences in bulk.chunks(sorted(decision.reached.sentences)):
+        proposals = Proposal.objects.filter(occurrence__sentence__in=sentences)
+        decided = standings(set(proposals.values_list("occurrence", flat=True)))
+        for pk in sorted(decided.keys() & decision.reached.occurrences):
+            _take_back(decision, pk, decided[pk])
+        # The decision may also have cleared the way for a tree that was agreed on earlier, in the same sentence.
+        for pk in sorted(decided):
+            _apply_missing(decision, decided[pk])
+        states.refresh(decision.corpus, Occurrence.objects.filter(sentence__in=sentences))
     learning.start(corpus=decision.corpus, user=decision.author)
 
 
-def _edited(decision: Decision) -> set[int]:
-    return set(decision.changes.order_by().values_list("revisions__sentence", flat=True))
-
-
-def _with_proposals(occurrences: QuerySet[Occurrence]) -> list[int]:
-    return list(Proposal.objects.filter(occurrence__in=occurrences).order_by().values_list("occurrence", flat=True))
-
-
 def _take_back(decision: Decision, occurrence_id: int, standing: Standing) -> None:
-    unwanted = Proposal.objects.filter(pk__in=set(standing.applied) - set(standing.trees))
-    for proposal in unwanted.select_related("change", "occurrence__sentence__file").order_by("-id"):
+    for pk in sorted(set(standing.applied) - set(standing.trees), reverse=True):
+        proposal = Proposal.objects.select_related("change").get(pk=pk)
         assert proposal.change
         try:
             changes = undoing.reversal(proposal.change)
@@ -80,15 +63,9 @@ def _take_back(decision: Decision, occurrence_id: int, standing: Standing) -> No
         decisions.save(decision, changes, undoes=proposal.change)
 
 
-def _apply_all(decision: Decision, occurrences: Collection[int]) -> None:
-    """A decision may also have cleared the way for a tree that was agreed on earlier, in the same sentence."""
-    for _pk, standing in sorted(standings(occurrences).items()):
-        if missing := [tree for tree in standing.trees if tree not in standing.applied]:
-            _apply_in_turn(decision, Proposal.objects.filter(pk__in=missing), standing)
-
-
-def _apply_in_turn(decision: Decision, proposals: Iterable[Proposal], standing: Standing) -> None:
-    for proposal in proposals:
+def _apply_missing(decision: Decision, standing: Standing) -> None:
+    missing = [tree for tree in standing.trees if tree not in standing.applied]
+    for proposal in Proposal.objects.filter(pk__in=missing) if missing else ():
         blocked = not _apply(decision, proposal, standing)
         if blocked and standing.ruling and standing.ruling.decision == decision.pk:
             raise Conflict(OUTDATED)
@@ -112,7 +89,7 @@ def _apply(decision: Decision, proposal: Proposal, standing: Standing) -> bool:
     ruling = standing.ruling if standing.ruling and standing.ruling.proposal in standing.trees else None
     if not ruling and objections.repeat_a_rejection([change]):
         return False
-    against = objections.to(decision.corpus, [change], exempt=proposal.occurrence_id)
+    against = objections.to([change], exempt=proposal.occurrence_id)
     if not objections.overcome(decision, against, by_lead=bool(ruling and ruling.author == decision.author_id)):
         return False
 

@@ -2,7 +2,7 @@
 
 from detection.messages import Message, _
 from detection.treebank.merging import parts
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections.models import Revision
 from vtbreview.corrections.services.saving import update_statuses
 from vtbreview.jobs.running import Run
@@ -21,6 +21,8 @@ def recount(run: Run) -> None:
             sentence = proposal.occurrence.sentence
             if parts(proposals.tree_now(proposal, sentence) or "") == parts(sentence.text):
                 Proposal.objects.filter(pk=proposal.pk).update(blocked=False)
-        states.track(corpus, corpus.occurrences.filter(sentence__version__gt=0))
+        states.track(
+            corpus, list(Sentence.objects.filter(file__corpus=corpus, version__gt=0).values_list("id", flat=True))
+        )
         states.refresh(corpus, corpus.occurrences.all())
         run.finish(Message(_("The states of the flags are up to date.")))

@@ -1,16 +1,16 @@
 """Keep the stored states in line with the records. Whatever changes a record calls `refresh`, under the lock."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus, FileState
-from vtbreview.corrections.models import Revision
 from vtbreview.review import assignments, blindness, progress
-from vtbreview.review.models import Decision, Kind
+from vtbreview.review.models import Decision, Kind, Proposal
 from vtbreview.review.records import standings
 from vtbreview.review.state import Facts, state
 from vtbreview.scans import tracking
@@ -29,21 +29,32 @@ CACHED = ("state", "outcome", "first_reviewer", "finding")
 
 
 def refresh(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
-    _store(corpus, occurrences)
-    refresh_rules(corpus, Flag.objects.filter(pk__in=occurrences.values("finding__flag")))
+    for flags in bulk.chunks(_store(corpus, occurrences)):
+        judged_whole = Decision.objects.filter(whole_rule__in=flags).order_by()
+        _refresh_validity(corpus, set(judged_whole.values_list("whole_rule", flat=True)))
 
 
-def track(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
-    """Find out what corrections have done to these nodes."""
-    applied = Revision.objects.in_force().filter(change__proposal__occurrence__in=occurrences)
-    tracking.follow(corpus, occurrences, set(applied.values_list("change__proposal__occurrence", flat=True)))
+def refresh_rules(corpus: Corpus) -> None:
+    """Call this when the assignments have changed."""
+    judged_whole = corpus.decisions.exclude(whole_rule=None).values_list("whole_rule", flat=True)
+    for flags in bulk.chunks(set(judged_whole)):
+        _refresh_validity(corpus, flags)
 
 
-def _store(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
-    decided, gains, rows, revealed = standings(occurrences), Counter[str](), [], []
+def track(corpus: Corpus, sentences: Iterable[int]) -> None:
+    """Find out what corrections have done to the flagged nodes of these sentences."""
+    for some in bulk.chunks(sentences, tracking.BATCH):
+        if occurrences := list(Occurrence.objects.filter(sentence__in=some).select_related("finding")):
+            applied = Proposal.objects.filter(occurrence__sentence__in=some, change__undone=0)
+            tracking.follow(corpus, occurrences, set(applied.values_list("occurrence", flat=True)))
+
+
+def _store(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> set[int]:
+    """Return the occurrences' flags."""
+    stored = list(occurrences.order_by().values_list("id", "finding__flag", "double", "judged", *CACHED, *FACTS))  # type: ignore[arg-type]
+    decided, gains, rows, revealed = standings(row[0] for row in stored), Counter[str](), [], []
     now, adapt = timezone.now(), connection.ops.adapt_datetimefield_value
-    stored = occurrences.order_by().values_list("id", "double", "judged", *CACHED, *FACTS)  # type: ignore[arg-type]
-    for pk, double, judged, old_state, old_outcome, old_reviewer, old_finding, *facts in stored:
+    for pk, _flag, double, judged, old_state, old_outcome, old_reviewer, old_finding, *facts in stored:
         outcome, reviewer, finding = Outcome.NONE, None, old_finding
         if (standing := decided.get(pk)) and standing.first:
             outcome, reviewer, finding = standing.outcome, standing.first.author, standing.first.finding
@@ -59,20 +70,21 @@ def _store(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
     progress.count_today(corpus, gains)
     for ids in bulk.chunks(revealed):
         blindness.reveal(ids)
+    return {row[1] for row in stored}
 
 
-def refresh_rules(corpus: Corpus, flags: QuerySet[Flag]) -> None:
-    """Work out which rules are valid, and so keep their unjudged occurrences quiet."""
-    judged_whole = Exists(Decision.objects.filter(whole_rule=OuterRef("pk")))
-    was_valid = dict(flags.filter(judged_whole | Q(valid=True)).values_list("id", "valid"))
-    for ids in bulk.chunks(was_valid):
-        valid = _valid_rules(corpus, ids)
-        if flipped := [pk for pk in ids if (pk in valid) != was_valid[pk]]:
-            bulk.update(Flag, ("valid",), [(pk in valid, pk) for pk in flipped])
-            _store(corpus, Occurrence.objects.filter(finding__flag__in=flipped))
+def _refresh_validity(corpus: Corpus, flags: Collection[int]) -> None:
+    """Work out which of these rules are valid, and so keep their unjudged occurrences quiet."""
+    if not flags:
+        return
+    valid = _valid_rules(corpus, flags)
+    was_valid = set(Flag.objects.filter(pk__in=flags, valid=True).values_list("id", flat=True))
+    if flipped := valid ^ was_valid:
+        bulk.update(Flag, ("valid",), [(pk in valid, pk) for pk in flipped])
+        _store(corpus, Occurrence.objects.filter(finding__flag__in=flipped))
 
 
-def _valid_rules(corpus: Corpus, flags: list[int]) -> set[int]:
+def _valid_rules(corpus: Corpus, flags: Collection[int]) -> set[int]:
     """A rule is valid while a false alarm on all of it stands, none of its occurrences is called an error, and none
     waits for an assignee who has not cleared it.
     """
@@ -80,8 +92,9 @@ def _valid_rules(corpus: Corpus, flags: list[int]) -> set[int]:
     errors = occurrences.filter(outcome__in=[Outcome.ERROR, Outcome.DISPUTED])
     false_alarms = occurrences.filter(outcome=Outcome.FALSE_ALARM)
     false_alarms = false_alarms.exclude(finding__flag__in=errors.values("finding__flag"))
-    decided, cleared_by = standings(false_alarms), defaultdict[int, set[int]](set)
-    for pk, flag in false_alarms.values_list("id", "finding__flag"):
+    flag_of = dict(false_alarms.values_list("id", "finding__flag"))
+    decided, cleared_by = standings(flag_of), defaultdict[int, set[int]](set)
+    for pk, flag in flag_of.items():
         for opinion in (*decided[pk].opinions, decided[pk].ruling):
             if opinion and opinion.whole_rule and opinion.kind == Kind.FALSE_ALARM:
                 cleared_by[flag].add(opinion.author)

@@ -27,7 +27,7 @@ def assign(*, corpus: Corpus, member_id: int, scope: str, value: str) -> Assignm
     if same := member.assignments.filter(scope=scope, value=assignment.value, exact=assignment.exact).first():
         return same
     assignment.save()
-    states.refresh_rules(corpus, corpus.flags.all())
+    states.refresh_rules(corpus)
     return assignment
 
 
@@ -47,14 +47,14 @@ def _named(corpus: Corpus, scope: str, value: str) -> str | None:
 def unassign(*, corpus: Corpus, assignment: Assignment) -> None:
     corpus.lock()
     assignment.delete()
-    states.refresh_rules(corpus, corpus.flags.all())
+    states.refresh_rules(corpus)
 
 
 @transaction.atomic
 def set_role(*, member: Member, role: str | None) -> None:
     """A viewer's or a former member's assignments no longer count."""
     members.set_role(member=member, role=role)
-    states.refresh_rules(member.corpus, member.corpus.flags.all())
+    states.refresh_rules(member.corpus)
 
 
 @transaction.atomic

@@ -104,13 +104,12 @@ def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: 
     decision = corpus.decisions.create(author=user, action=Action.UNDO, batch=batch, undoes=target)
     _log_what_stands(decision, original)
 
-    flags = set()  # proposals follow from the verdicts, so only the other change sets are reversed here
     for change in target.changes:
-        if proposal := _proposal_of(change):
-            flags.add(proposal.occurrence_id)
+        if proposal := _proposal_of(change):  # it follows from the verdicts, so `conclude` sees to it
+            decisions.bear_on(decision, [proposal.occurrence])
         elif changes := reversal(change, partly=partly):
             _reverse(decision, change, changes)
-    conclude(decision, flags)
+    conclude(decision)
     if original.undone and original.action in (Action.CORRECT, Action.FIX) and not was_a_leads:
         _check_trees_went(original)
     return decision
@@ -118,7 +117,8 @@ def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: 
 
 def _log_what_stands(decision: Decision, original: Decision) -> None:
     """Add a verdict for each that was undone or restored, so that a person's latest in the list is what stands."""
-    for some in bulk.chunks(list(original.verdicts.all())):
+    for some in bulk.chunks(list(original.verdicts.select_related("occurrence"))):
+        decisions.bear_on(decision, [each.occurrence for each in some])
         own = Verdict.objects.in_force().filter(occurrence__in=[each.occurrence_id for each in some])
         latest = {(each.occurrence_id, each.final): each for each in own if each.author_id == decision.author_id}
         entries = []
@@ -144,11 +144,10 @@ def _log_what_stands(decision: Decision, original: Decision) -> None:
 def _check_trees_went(undone: Decision) -> None:
     """Refuse an undo that would leave its own tree in the corpus on a lead's word, or under a later correction."""
     offered = dict(undone.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
-    for some in bulk.chunks(offered):
-        for pk, standing in records.standings(some).items():
-            offered_by_others = any(opinion.proposal == offered[pk] for opinion in standing.opinions)
-            if offered[pk] in standing.applied and (standing.ruling or not offered_by_others):
-                raise Conflict(TREE_STAYS)
+    for pk, standing in records.standings(offered).items():
+        offered_by_others = any(opinion.proposal == offered[pk] for opinion in standing.opinions)
+        if offered[pk] in standing.applied and (standing.ruling or not offered_by_others):
+            raise Conflict(TREE_STAYS)
 
 
 def _overturn(corpus: Corpus, user: User, batch: UUID, change: ChangeSet, partly: bool) -> Decision:
@@ -171,7 +170,8 @@ def _overturn(corpus: Corpus, user: User, batch: UUID, change: ChangeSet, partly
         decisions.give(decision, [Judgement(occurrence, Kind.ERROR, proposal_id=proposal.pk)])
     else:
         decisions.give(decision, [Judgement(occurrence, Kind.CLEARED)])
-    conclude(decision, [occurrence.pk])
+    decisions.bear_on(decision, [occurrence])
+    conclude(decision)
     return decision
 
 

@@ -113,7 +113,7 @@ def as_shown(corpus: Corpus, occurrence_id: int, finding_id: int | None, version
         occurrence.finding = shown
     if version is not None and version != sentence.version:
         since = sentence.revisions.filter(version=version + 1).first()
-        touches = tracking.touches(corpus, [occurrence], {sentence.pk: since.before}) if since else None
+        touches = tracking.touches([occurrence], {sentence.pk: since.before}) if since else None
         if not touches or next(touches).concerns_the_flag:
             raise Conflict(CHANGED)
     return occurrence
@@ -147,7 +147,8 @@ def _rest_of_the_rule(corpus: Corpus, user: User, occurrence: Occurrence) -> lis
     waiting = Q(state=State.OPEN) & ~of_others
     candidates = examples.filter(waiting | Q(pk__in=judged_whole.values("occurrence")))
     candidates = candidates.exclude(state=State.WITHDRAWN).exclude(repair=Repair.NODE)
-    decided = standings(candidates)
+    found = list(candidates.select_related("finding").order_by("id"))
+    decided = standings(each.pk for each in found if each.outcome)
 
     def is_covered(example: Occurrence) -> bool:
         own = decided[example.pk].opinion_of(user.pk)
@@ -155,4 +156,4 @@ def _rest_of_the_rule(corpus: Corpus, user: User, occurrence: Occurrence) -> lis
             return example.state == State.OPEN
         return own.whole_rule and not own.proposal and not decided[example.pk].ruling
 
-    return list(filter(is_covered, candidates.select_related("finding").order_by("id")))
+    return list(filter(is_covered, found))

@@ -39,7 +39,7 @@ def sentence(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     revisions = list(shown.revisions.select_related("change__author").order_by("-id"))
     proposed_to = [
         occurrence
-        for occurrence, standing in standings(shown.occurrences.all()).items()
+        for occurrence, standing in standings(shown.occurrences.values_list("id", flat=True)).items()
         if standing.is_holding_back(request.user.pk)
     ]
     return {

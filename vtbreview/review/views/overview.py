@@ -50,7 +50,7 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
         **corpus.files.aggregate(files=Count("id"), sentences=Sum("sentence_count", default=0)),
         "progress": progress(corpus),
         "conflicts": FileConflict.objects.open_in(corpus).count(),
-        "pending": corpus.changes.waiting().count(),
+        "pending": corpus.changes.filter(pending=True).count(),
         "assignments": assignments.progress(corpus, assignments.in_corpus(corpus).filter(member__user=request.user)),
         "last_fix": last_fix,
         "page": Paginator(unreadable, 20).get_page(request.GET.get("page")),
