@@ -9,6 +9,7 @@ import numpy as np
 
 from detection.ranking.learning import TRAITS, is_instructive, next_up
 from detection.scan import scan, suggested
+from detection.treebank.alignment import Alignment
 from detection.treebank.difference import Difference
 from detection.treebank.reader import read_forest
 
@@ -43,9 +44,9 @@ def main() -> None:
             answer, mates = json.loads(line), in_sentence[sentence]
             waiting[mates] = False
             if answer["error"]:  # as in the application, a correction also says which other suspects were right
-                survivors = Difference(read_forest([texts[sentence], answer["tree"]]), 0, 1).survivors()
+                kept = Alignment(Difference(read_forest([texts[sentence], answer["tree"]]), 0, 1)).keeps_its_rule
                 mates = [mate for mate in mates if instructive[mate]]
-                lessons |= {m: key not in survivors for m, key in zip(mates, forest.keys(nodes[mates]), strict=True)}
+                lessons |= {m: not kept(key) for m, key in zip(mates, forest.keys(nodes[mates]), strict=True)}
             lessons[i] = answer["error"]
 
 

@@ -30,19 +30,14 @@ class Alignment:
         self._difference = difference
         self._old = {node.key: node for node in difference.old_nodes}
         self._new = difference.new_nodes
-        self._later: dict[NodeKey, NodeKey] = {}
-        for key in self._old:
-            if (moved := difference.moved(key)) in self._new:
-                self._later[key] = moved
+        self._later = {key: moved for key in self._old if (moved := difference.moved(key)) in self._new}
         self._pair_the_rest(_is_resized)
         self._pair_the_rest(_is_relabelled)
 
     def _pair_the_rest(self, fits: Callable[[NodeKey, NodeKey], bool]) -> None:
         taken = set(self._later.values())
         free = [node for node in self._new.values() if node.key not in taken]
-        for old in self._old.values():
-            if old.key in self._later:
-                continue
+        for old in [node for node in self._old.values() if node.key not in self._later]:
             moved = self._difference.moved(old.key)
             for new in free:
                 if bool(old.word) == bool(new.word) and fits(moved, new.key):
@@ -55,6 +50,11 @@ class Alignment:
             return Fate(Reach.NODE, None)
         old, new = self._old[key], self._new[self._later[key]]
         return Fate(self._reach(old, new), new.key)
+
+    def keeps_its_rule(self, key: NodeKey) -> bool:
+        """Tell whether a node has its label, span and word, and its mother and daughters their categories."""
+        old, new = self._old.get(key), self._new.get(self._difference.moved(key))
+        return bool(old and new and (old.word, old.rule) == (new.word, new.rule))
 
     def _reach(self, old: Node, new: Node) -> Reach:
         if self._differs(old.key):

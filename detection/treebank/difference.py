@@ -16,23 +16,25 @@ class Node(NamedTuple):
     rule: tuple[int, ...]  # the categories of its mother and its daughters
 
 
+def _span(forest: Forest, sentence: int) -> slice:
+    return slice(forest.first[sentence], forest.first[sentence + 1])
+
+
 def real_words(forest: Forest, sentence: int) -> list[str]:
-    nodes = np.array(forest.nodes(sentence), int)
-    return [forest.words[word] for word in forest.word[nodes[forest.is_word[nodes]]].tolist()]
+    nodes = _span(forest, sentence)
+    return [forest.words[word] for word in forest.word[nodes][forest.is_word[nodes]].tolist()]
 
 
 def _nodes(forest: Forest, sentence: int) -> list[Node]:
-    nodes = np.array(forest.nodes(sentence), int)
-    keys, categories = forest.keys(nodes), forest.category[nodes].tolist()
+    nodes = _span(forest, sentence)
+    keys, categories = forest.all_keys[nodes], forest.category[nodes].tolist()
     mothers = np.maximum(forest.mother[nodes] - forest.first[sentence], NONE).tolist()
     rules = [[categories[mother] if mother != NONE else NONE] for mother in mothers]
     for category, mother in zip(categories[1:], mothers[1:], strict=True):
         rules[mother].append(category)
     words = [forest.words[word] for word in forest.word[nodes].tolist()]
-    columns = zip(keys, words, mothers, rules, strict=True)
-    return [
-        Node(key, word, keys[mother] if mother != NONE else None, tuple(rule)) for key, word, mother, rule in columns
-    ]
+    mother_keys = [keys[mother] if mother != NONE else None for mother in mothers]
+    return list(map(Node, keys, words, mother_keys, map(tuple, rules)))
 
 
 class Difference:
@@ -41,19 +43,17 @@ class Difference:
         before, after = real_words(forest, old), real_words(forest, new)
         self.words_changed = before != after
         self._boundary = {0: 0}  # a gap between old words -> the same gap between the new ones
-        for _tag, i, end, j, stop in SequenceMatcher(None, before, after, False).get_opcodes():
+        alike = SequenceMatcher(None, before, after, False).get_opcodes() if self.words_changed else []
+        for _tag, i, end, j, stop in alike:
             self._boundary |= {i + k: j + k for k in range(end - i) if end - i == stop - j} | {end: stop}
         self.old_nodes = _nodes(forest, old)
         self.new_nodes = {node.key: node for node in _nodes(forest, new)}
 
     def moved(self, key: NodeKey) -> NodeKey:
         """Return an old node's key with its span counted in the new words."""
+        if not self.words_changed:
+            return key
         return key._replace(start=self._boundary.get(key.start, NONE), end=self._boundary.get(key.end, NONE))
-
-    def survivors(self) -> dict[NodeKey, NodeKey]:
-        """Map the key of each old node that still has its word and its rule to its key now."""
-        pairs = ((node, self.new_nodes.get(self.moved(node.key))) for node in self.old_nodes)
-        return {old.key: new.key for old, new in pairs if new and (old.word, old.rule) == (new.word, new.rule)}
 
     def outlines(self) -> tuple[Outline | None, Outline | None]:
         """Return both trees, with the nodes marked that are new, gone, respelt or under another mother."""

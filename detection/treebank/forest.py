@@ -208,6 +208,11 @@ class Forest:
         nodes = np.array(self.nodes(sentence), int)
         return dict(zip(self.keys(nodes), self.paths(nodes), strict=True))
 
+    @cached_property
+    def all_keys(self) -> list[NodeKey]:
+        """Node -> its key. This is for small forests, whose sentences are compared one by one."""
+        return self.keys(np.arange(len(self)))
+
     def keys(self, nodes: Ints) -> list[NodeKey]:
         start, end = self.span
         place = np.zeros(len(nodes), np.int32)

@@ -57,9 +57,6 @@ class Comparisons:
         self._classes: Classes | None = None
         self.alignments = {pair: Alignment(difference) for pair, difference in self._differences.items()}
 
-    def keeps_its_rule(self, pair: Pair, key: NodeKey) -> bool:
-        return key in self._differences[pair].survivors()
-
     def rule_now(self, pair: Pair, key: NodeKey, tagset: Tagset) -> str | None:
         """Return the plain rule of a node of the later version, unless it is a word."""
         self._classes = self._classes or rule_classes(self._forest, tagset, 0)
@@ -110,7 +107,7 @@ def _tracked(
     if reach >= (needed.mends_on_purpose if on_purpose else needed.mends):
         return key, True, Repair.NODE
     about_a_rare_rule = occurrence.current.detector in (*METHODS, "published")
-    changed = not comparisons.keeps_its_rule(pair, occurrence.key)
+    changed = not comparisons.alignments[pair].keeps_its_rule(occurrence.key)
     if changed and about_a_rare_rule and key:
         rule = comparisons.rule_now(pair, key, corpus.tagset)
         if rule and rule_counts(corpus).get(rule, 0) > RARE:

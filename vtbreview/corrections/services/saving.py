@@ -21,6 +21,8 @@ from vtbreview.corrections import history
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import ChangeSet, Revision
 
+BATCH = 1000  # sentences that are read at a time, which bounds the memory
+
 
 class Change(NamedTuple):
     sentence: Sentence  # as it was read, with its file
@@ -70,7 +72,16 @@ def record(
     change_set = corpus.changes.create(
         author_id=author_id, reason=reason, undoes=undoes, needs_approval=waits, pending=waits, size=len(changes)
     )
-    status = Status.WAITING if waits else Status.EXPORTED
+    for some in bulk.chunks(changes, BATCH):
+        _write(change_set, some)
+    if any(change.sentence.version for change in changes):
+        update_statuses(change_set.revisions.filter(version__gt=1))
+        change_set.refresh_from_db(fields=["pending", "behind", "undone"])
+    return change_set
+
+
+def _write(change_set: ChangeSet, changes: Sequence[Change]) -> None:
+    status = Status.WAITING if change_set.needs_approval else Status.EXPORTED
     forest = read_forest([text for change in changes for text in (change.sentence.text, change.text)])
     revisions, sentences = [], []
     for i, (sentence, text, correction, applies) in enumerate(changes):
@@ -82,10 +93,6 @@ def record(
     columns = ("change", "sentence", "version", "correction", "applies", "status", "summary", "before", "after")
     bulk.insert(Revision, columns, revisions)
     bulk.update(Sentence, ("text", "version", "problem"), sentences)
-    if any(change.sentence.version for change in changes):
-        update_statuses(change_set.revisions.filter(version__gt=1))
-        change_set.refresh_from_db(fields=["pending", "behind", "undone"])
-    return change_set
 
 
 def update_statuses(revisions: QuerySet[Revision]) -> None:
@@ -114,6 +121,13 @@ def _summary(forest: Forest, old: int) -> str:
     """Name the labels that went and came. For a phrase that moved, that is its mother's, on both sides."""
     if old in forest.problems or old + 1 in forest.problems:
         return "( ) ⇒ ( )"
-    before, after = (Counter(key[:3] for key in forest.key_paths(sentence)) for sentence in (old, old + 1))
+    before, after = _brackets(forest, old), _brackets(forest, old + 1)
     sides = (" ".join(key[2] for key in list(keys)[:4]) or "∅" for keys in (before - after, after - before))
     return " ⇒ ".join(sides)[:200]
+
+
+def _brackets(forest: Forest, sentence: int) -> Counter[tuple[int, int, str]]:
+    """Count a sentence's nodes by their span and label."""
+    nodes = slice(forest.first[sentence], forest.first[sentence + 1])
+    starts, ends = (column[nodes].tolist() for column in forest.span)
+    return Counter(zip(starts, ends, [forest.labels[label] for label in forest.label[nodes].tolist()], strict=True))

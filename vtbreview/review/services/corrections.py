@@ -102,14 +102,23 @@ class _Editor:
         self._corpus, self._author, self._origin = decision.corpus, decision.author_id, origin
         self._leads = self._corpus.allows(Role.LEAD)
         self._touches: dict[int, list[Touch]] = defaultdict(list)  # by sentence, the nearest first
-        near = objections.touched(changes, Q(state__in=FLAGGED), apart_from=origin.pk if origin else None)
+        near = objections.touched(changes, self._demanding(), apart_from=origin.pk if origin else None)
         for touch in sorted(near, key=lambda touch: (-touch.reach, not touch.occurrence.outcome, touch.occurrence.pk)):
             self._touches[touch.occurrence.sentence_id].append(touch)
 
         flags = [touch.occurrence for touch in near] + ([origin] if origin else [])
         self.standings = standings(each.pk for each in flags if each.outcome)
-        unjudged = [each.pk for each, _reach in near if each.state == State.OPEN and not each.outcome]
-        self._of_others = set() if self._leads else assignments.among_others(self._corpus, self._author, unjudged)
+        unjudged = [touch.occurrence.pk for touch in near if not touch.occurrence.outcome]
+        self._of_others = assignments.among_others(self._corpus, self._author, unjudged)
+
+    def _demanding(self) -> Q:
+        """The flags that may demand anything: the judged ones, and the open ones that take two or are others'."""
+        judged = Q(first_reviewer__isnull=False, state__in=FLAGGED)
+        if self._leads:
+            return judged
+        if self._corpus.double_share:
+            return judged | Q(state=State.OPEN)
+        return judged | Q(assignments.for_others(assignments.by_person(self._corpus), [self._author]), state=State.OPEN)
 
     def _besides_the_origin(self, change: Change) -> list[Touch]:
         """One error often raises flags on several neighbours. From a flag, the others count if their labels change."""
@@ -142,9 +151,7 @@ class _Editor:
             return not self._leads or touch.reach == Reach.NODE
         if touch.reach == Reach.NODE and objections.is_doubted(standing, apart_from=self._author):
             return True
-        if not occurrence.outcome:
-            return occurrence.state == State.OPEN and self._takes_two(occurrence) and not self._leads
-        return occurrence.double
+        return self._takes_two(occurrence)
 
     def _is_mended_by(self, origin: Occurrence, change: Change) -> bool:
         (touch,) = tracking.touches([origin], {change.sentence.pk: change.text})
