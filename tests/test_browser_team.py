@@ -85,7 +85,7 @@ def test_an_annotator_sees_the_ruling_and_the_lead_can_change_it(site, lead, cor
     boss.goto(f"/corpora/{corpus.pk}/adjudication/?ruled")
     expect(boss.locator("main")).to_contain_text("lead ruled “False alarm”")
     boss.wait_for_load_state()
-    boss.keyboard.press("2")
+    boss.keyboard.press("1")
     expect(boss.locator("main")).to_contain_text("lead ruled “True error”")
     assert "PPLOC" not in lead.exported()
 
@@ -107,4 +107,4 @@ def test_a_bulk_fix_says_what_waits_for_a_second_review(site, lead, corpus, an, 
     page = site("an")
     page.goto(f"/corpora/{corpus.pk}/search/?query=PPLOC&op=relabel&text=PP")
     page.click("text=Apply to the ticked matches (1)")
-    expect(page.locator("#fix")).to_contain_text("Sentences corrected: 0. Kept until a second reviewer agrees")
+    expect(page.locator("#fix")).to_contain_text("Sentences corrected: 0. Waiting for a second reviewer")

@@ -105,6 +105,17 @@ def test_a_verdict_from_a_screen_that_is_out_of_date_is_refused(site, lead, corp
     page.wait_for_selector("#canvas .flagged")
     lead.upload({"a.prd": framed(SOUND_TREES)}, detector="published")
     page.keyboard.press("t")
-    expect(page.locator("#trouble")).to_contain_text("no longer in the corpus")
+    expect(page.locator("#trouble")).to_contain_text("replaced or removed. Not saved: your decision on PPLOC")
     expect(page.locator("#queue i").first).to_have_text("–")
     assert lead.get("verdicts/")["count"] == 0
+
+
+def test_undo_waits_for_a_correction_that_is_on_its_way(site, lead):
+    corpus = lead.new_corpus({"a.prd": framed([*SOUND_TREES, *map(ODD.format, range(3))])}, detector="form")
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/review/")
+    page.wait_for_selector("#canvas .flagged")
+    for key in "f1zz":
+        page.keyboard.press(key)
+    expect(page.locator("#told")).to_contain_text("Undone: “False alarm”")
+    assert (lead.occurrences(state="judged"), lead.exported().count("PPLOC")) == ([], 3)

@@ -86,8 +86,8 @@ def test_a_flagged_node_waits_for_its_second_review_wherever_it_is_changed(lead,
         done = an.fix("PPLOC", "PP-LOC", reason="gõ sai")
         assert (done["id"], done["size"], done["held"]) == (None, 0, 1)
     assert lead.exported() == TOO_LOW
-    assert "Your correction is kept" in an.page(f"sentences/{doubled['sentence']}/")
-    assert "Your correction is kept" not in binh.page(f"sentences/{doubled['sentence']}/")
+    assert "Your correction waits" in an.page(f"sentences/{doubled['sentence']}/")
+    assert "Your correction waits" not in binh.page(f"sentences/{doubled['sentence']}/")
     assert doubled["id"] in [each["id"] for each in binh.draw()]
     binh.judge(doubled, "error")
     assert lead.exported() == MENDED
@@ -102,8 +102,8 @@ def test_a_large_fix_holds_back_just_the_doubly_reviewed(lead):
     run_jobs()
     held = len(lead.occurrences(state="open"))
     assert 30 < held == lead.exported().count("PPLOC") < 90
-    assert f"Sentences corrected: {150 - held}. Kept until" in an.get(f"jobs/{job['id']}/")["outcome"]
-    assert an.undo()["notice"] == "Undone: your bulk fix."
+    assert f"Sentences corrected: {150 - held}. Waiting for" in an.get(f"jobs/{job['id']}/")["outcome"]
+    assert an.undo()["notice"].startswith("Undone: your bulk fix")
     assert (lead.exported().count("PPLOC"), lead.occurrences(reviewed=True)) == (150, [])
 
 
@@ -126,7 +126,8 @@ def test_any_ruling_can_be_changed(lead, an, disputed):
 @pytest.mark.parametrize("from_the_flag", [True, False])
 def test_a_leads_edit_of_a_half_reviewed_flag_is_a_ruling(lead, an, doubled, from_the_flag):
     an.judge(doubled, "false_alarm")
-    lead.edit(doubled, "PPLOC", "PP-LOC", **{"occurrence": doubled["id"]} if from_the_flag else {})
+    saved = lead.edit(doubled, "PPLOC", "PP-LOC", **{"occurrence": doubled["id"]} if from_the_flag else {})
+    assert saved["notice"] == "Saved as your ruling."
     assert (lead.state(doubled), lead.exported()) == ("corrected", MENDED)
     assert verdict_of(lead, "lead")["final"]
     assert lead.get("report/")["agreement"]["pairs"] == []
@@ -209,8 +210,48 @@ def test_undoing_an_approved_change_needs_approval_too(lead, an, odd):
     lead.configure(needs_approval=True)
     change = an.correct(odd, "PPLOC", "PP-LOC")
     lead.post(f"changes/{change['id']}/approve/")
-    undoing = an.undo(change)
+    assert "once a lead approves" in an.undo()["notice"]
+    undoing = lead.changes()[0]
     assert (undoing["pending"], lead.exported()) == (True, MENDED)
+    assert "Its undoing waits" in lead.page(f"history/{change['id']}/")
     lead.undo(undoing)
     assert ([each["pending"] for each in lead.changes()], lead.exported()) == ([False] * 3, MENDED)
     assert lead.state(odd) == "corrected"
+
+
+def test_a_ruling_reaches_the_export_under_approval(lead, an, binh, odd):
+    lead.configure(needs_approval=True)
+    an.correct(odd, "PPLOC", "PP-LOC")
+    binh.judge(odd, "false_alarm")
+    lead.rule(odd, "error", verdict=verdict_of(lead, "an")["id"])
+    assert lead.exported() == MENDED
+    lead.undo()
+    binh.undo()
+    assert (lead.state(odd), lead.exported()) == ("corrected", TOO_LOW)
+
+    lead.post("changes/approve/", up_to=2**40)
+    binh.judge(odd, "false_alarm")
+    assert lead.exported() == MENDED  # the lead approved it
+    lead.rule(odd, "false_alarm")
+    assert (lead.exported(), [each for each in lead.changes() if each["pending"]]) == (TOO_LOW, [])
+
+
+def test_a_part_of_what_a_lead_undid_goes_to_the_lead_too(lead, an, odd):
+    lead.undo(an.correct(odd, "(V-H đi) (PPLOC", "(A-H đi) (PP-DIR"))
+    assert an.correct(odd, "PPLOC", "PP-DIR") is None
+    assert an.correct(odd, "PPLOC", "PP-LOC")
+
+
+def test_a_ruling_on_a_sampled_tree_stands(lead, an):
+    lead.configure(double_share=100)
+    (sampled,) = lead.draw(sample=lead.post("samples/", size=1)["sample"])
+    lead.correct(sampled, "NP-SUB", "NP-TPC")
+    assert an.edit(sampled, "NP-TPC", "NP-SUB")["change"] is None
+    assert (lead.state(sampled), "NP-TPC" in lead.exported()) == ("disputed", True)
+
+
+@pytest.mark.parametrize("new", ["PP-DIR", None])
+def test_a_verdict_that_its_author_has_changed_is_not_chosen(lead, an, disputed, new):
+    shown = verdict_of(lead, "an")["id"]
+    an.correct(disputed, "PPLOC", new) if new else an.judge(disputed, "false_alarm")
+    assert "an has changed this verdict" in lead.rule(disputed, "error", 409, verdict=shown)["detail"]

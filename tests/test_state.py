@@ -11,14 +11,14 @@ KINDS = {"T": "error", "F": "false_alarm", "U": "unsure", "X": "cleared"}
 def weigh(presses, *, double):
     """Read presses such as `aT1`: a person, a verdict, and a proposal. A capital makes it a ruling.
 
-    `-1` is a lead's undoing of proposal 1, and `!1` says that it is blocked. Proposal 3 builds on 1.
+    `-1` is a lead's undoing of proposal 1, and `!1` says that it clashes. Proposal 3 builds on 1.
     """
     offers, verdicts = {1: Offer(), 2: Offer(), 3: Offer(builds_on=1)}, []
     for number, press in enumerate(presses.split(), 1):
         if press[0] == "-":
             offers[int(press[1])] = offers[int(press[1])]._replace(rejected_in=number)
         elif press[0] == "!":
-            offers[int(press[1])] = offers[int(press[1])]._replace(blocked=True)
+            offers[int(press[1])] = offers[int(press[1])]._replace(obstacle="clash")
         else:
             tree = {"proposal": int(press[2]), "proposed_in": number} if press[2:] else {}
             verdicts.append(Opinion(number, number, ord(press[0].lower()), KINDS[press[1]], press[0].isupper(), **tree))
@@ -44,7 +44,8 @@ def weigh(presses, *, double):
         ("aT1 bF", ("disputed", ()), ("disputed", ())),
         ("aT1 bU", ("disputed", ()), ("disputed", ())),
         ("aF bF", ("false_alarm", ()), ("false_alarm", ())),
-        ("aT1 bT aT3", ("error", (1, 3)), ("error", (1, 3))),
+        ("aT1 bT aT3", ("error", (1, 3)), ("disputed", (1,))),
+        ("aT1 bT aT3 bT3", ("error", (1, 3)), ("error", (1, 3))),
         ("aT1 bT1 aT3", ("error", (1, 3)), ("disputed", (1,))),
         ("aT1 bT !1", ("disputed", (1,)), ("disputed", (1,))),
         ("aT1 bT -1", ("error", ()), ("error", ())),
@@ -94,7 +95,7 @@ def test_rulings(presses, outcome, trees, double):
         (Facts(changed=True, listed=False), "explained", "open", "error", "false_alarm"),
         (Facts("context", changed=True), "explained", "open", "error", "false_alarm"),
         (Facts("rule", changed=True), "corrected", "open", "corrected", "false_alarm"),
-        (Facts("node", changed=True), "corrected", "corrected", "corrected", "false_alarm"),
+        (Facts("node", changed=True), "corrected", "corrected", "corrected", "disputed"),
         (Facts("node", changed=True, sampled=True), "open", "open", "corrected", "false_alarm"),
         (Facts("unmade", changed=True), "withdrawn", "withdrawn", "withdrawn", "withdrawn"),
         (Facts(in_corpus=False), "withdrawn", "withdrawn", "withdrawn", "withdrawn"),

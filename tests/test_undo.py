@@ -103,3 +103,17 @@ def test_my_verdicts_come_newest_first(lead, examples):
     for i in (1, 0, 2, 1):
         lead.judge(examples[i], "error")
     assert [each["id"] for each in lead.draw(mine=True, state="any")] == [examples[i]["id"] for i in (1, 2, 0)]
+
+
+def test_a_correction_is_undone_even_after_a_newer_file_took_its_sentence(lead, an, odd):
+    an.correct(odd, "PPLOC", "PP-LOC")
+    lead.upload({"a.prd": TOO_LOW.replace("PPLOC", "PP-DIR")}, detector="published")
+    an.undo()
+    assert (lead.get("conflicts/")["count"], lead.exported()) == (0, TOO_LOW.replace("PPLOC", "PP-DIR"))
+
+
+def test_what_its_author_took_back_does_not_return_with_a_leads_undo(lead, an, odd):
+    lead.undo(an.edit(odd, "(N-H cô)", "(P-H cô)")["change"])
+    an.undo()
+    lead.undo()
+    assert lead.exported() == TOO_LOW

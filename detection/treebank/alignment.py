@@ -14,8 +14,8 @@ class Reach(IntEnum):
     NOWHERE = 0
     MOTHER = 1  # its mother has another label, or was unwrapped
     DAUGHTER = 2  # a daughter has another label or word
-    BRACKETS = 3  # it has other daughters or another span, or was moved or wrapped
-    NODE = 4  # it has another label or word, or is gone
+    BRACKETS = 3  # it has another word, other daughters or another span, or was moved or wrapped
+    NODE = 4  # it has another label, or is gone
 
 
 class Fate(NamedTuple):
@@ -31,8 +31,8 @@ class Alignment:
         self._old = {node.key: node for node in difference.old_nodes}
         self._new = difference.new_nodes
         self._later = {key: moved for key in self._old if (moved := difference.moved(key)) in self._new}
-        self._pair_the_rest(_is_resized)
-        self._pair_the_rest(_is_relabelled)
+        for fits in (_is_resized, _is_relabelled, _is_shifted):
+            self._pair_the_rest(fits)
 
     def _pair_the_rest(self, fits: Callable[[NodeKey, NodeKey], bool]) -> None:
         taken = set(self._later.values())
@@ -57,8 +57,10 @@ class Alignment:
         return bool(old and new and (old.word, old.rule) == (new.word, new.rule))
 
     def _reach(self, old: Node, new: Node) -> Reach:
-        if self._differs(old.key):
+        if old.key.label != new.key.label:
             return Reach.NODE
+        if old.word != new.word:
+            return Reach.BRACKETS
         daughters = [node.key for node in self._old.values() if node.mother == old.key]
         daughters_now = [node.key for node in self._new.values() if node.mother == new.key]
         if [self._later.get(daughter) for daughter in daughters] != daughters_now:
@@ -87,3 +89,7 @@ def _is_resized(old: NodeKey, new: NodeKey) -> bool:
 
 def _is_relabelled(old: NodeKey, new: NodeKey) -> bool:
     return (old.start, old.end) == (new.start, new.end)
+
+
+def _is_shifted(old: NodeKey, new: NodeKey) -> bool:
+    return old.label == new.label and old.start < new.end and new.start < old.end

@@ -1,5 +1,6 @@
 """Compare two versions of a sentence, which are sentences `old` and `new` of one forest."""
 
+from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -23,6 +24,14 @@ def _span(forest: Forest, sentence: int) -> slice:
 def real_words(forest: Forest, sentence: int) -> list[str]:
     nodes = _span(forest, sentence)
     return [forest.words[word] for word in forest.word[nodes][forest.is_word[nodes]].tolist()]
+
+
+def brackets(forest: Forest, sentence: int) -> Counter[tuple[int, int, str, str]]:
+    """Count a sentence's nodes by their first word, the word after their last, their label, and the word they hold."""
+    nodes = _span(forest, sentence)
+    starts, ends = (column[nodes].tolist() for column in forest.span)
+    labels = [forest.labels[label] for label in forest.label[nodes].tolist()]
+    return Counter(zip(starts, ends, labels, [forest.words[word] for word in forest.word[nodes].tolist()], strict=True))
 
 
 def _nodes(forest: Forest, sentence: int) -> list[Node]:

@@ -83,10 +83,13 @@ class Revision(models.Model):
 
 class FileConflictQuerySet(models.QuerySet["FileConflict"]):
     def open_in(self, corpus: Corpus) -> "FileConflictQuerySet":
-        """A correction of the new sentence settles its conflict, for as long as that is in force."""
-        settled = Revision.objects.corrections().in_force().filter(sentence=OuterRef("new"))
+        """A conflict is settled while the new sentence has a correction in force, or the old one has none."""
+        corrections = Revision.objects.corrections().in_force()
+        unsettled = Exists(corrections.filter(sentence=OuterRef("old"))) & ~Exists(
+            corrections.filter(sentence=OuterRef("new"))
+        )
         at_hand = Q(new=None) | Q(new__file__state=FileState.CURRENT)
-        return self.filter(at_hand, ~Exists(settled), old__file__corpus=corpus, old__file__state=FileState.REPLACED)
+        return self.filter(at_hand, unsettled, old__file__corpus=corpus, old__file__state=FileState.REPLACED)
 
 
 class FileConflict(models.Model):

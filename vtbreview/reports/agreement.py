@@ -8,7 +8,7 @@ from nltk.metrics.agreement import AnnotationTask
 
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.review.blindness import is_blind
+from vtbreview.review.demands import awaits_review
 from vtbreview.review.records import standings
 from vtbreview.scans.models import State
 
@@ -21,7 +21,7 @@ def standing(corpus: Corpus) -> Standing:
     double = dict(judged.values_list("id", "double"))
     names = dict(User.objects.values_list("id", "username"))
     return {
-        (pk, names[opinion.author]): "" if is_blind(decided, double=double[pk]) else opinion.kind
+        (pk, names[opinion.author]): "" if awaits_review(decided, double=double[pk]) else opinion.kind
         for pk, decided in standings(double).items()
         for opinion in decided.opinions
     }

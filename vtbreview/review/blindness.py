@@ -12,7 +12,6 @@ from detection.arrays import mix
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Role
 from vtbreview.review.models import Note, Verdict, VerdictQuerySet
-from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence
 
 
@@ -21,10 +20,6 @@ def takes_two(corpus: Corpus, occurrence: Occurrence) -> bool:
     if occurrence.outcome:
         return occurrence.double
     return int(mix(occurrence.pk)[0]) % 100 < corpus.double_share
-
-
-def is_blind(standing: Standing, *, double: bool) -> bool:
-    return double and not standing.ruling and len(standing.opinions) < 2
 
 
 def reveal(occurrences: Collection[int]) -> None:

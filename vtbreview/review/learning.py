@@ -14,7 +14,7 @@ from vtbreview.jobs.models import JobState
 from vtbreview.jobs.running import Run
 from vtbreview.jobs.services import enqueue
 from vtbreview.review.filters import FROM_DETECTORS
-from vtbreview.review.services.states import refresh
+from vtbreview.review.services.refreshing import refresh
 from vtbreview.scans.models import FLAGGED, TRUE_ERRORS, Occurrence, State
 
 PAUSE = 5  # seconds: verdicts that come within it share one round

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Member
-from vtbreview.corrections.models import ChangeSet
+from vtbreview.corrections.models import Approval, ChangeSet
 from vtbreview.scans.models import Finding, Flag, Occurrence
 
 
@@ -66,6 +66,22 @@ class Effect(models.Model):
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="effects")
 
 
+class RulingApproval(models.Model):
+    """Ties an approval to the ruling that gave it, so that undoing the ruling withdraws it."""
+
+    approval = models.OneToOneField(Approval, models.CASCADE, related_name="+")
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="approvals")
+
+
+class Obstacle(models.TextChoices):
+    """Why a proposal was not applied when its flag had decided on it."""
+
+    NONE = ""
+    REVIEW = "review"  # it also changes a node whose flag waits for its second review
+    CLASH = "clash"  # with other work, which the lead must sort out
+    REDUNDANT = "redundant"  # another correction had made the same change, and answers for it
+
+
 class Proposal(models.Model):
     """A tree offered for a flag. People who offer the same tree share one proposal."""
 
@@ -74,7 +90,8 @@ class Proposal(models.Model):
     text = models.TextField()
     builds_on = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")  # the one applied by then
     change = models.OneToOneField(ChangeSet, models.CASCADE, null=True, related_name="proposal")  # that applied it
-    blocked = models.BooleanField(default=False)  # other work was in the way when it should have been applied
+    on_purpose = models.BooleanField(default=True)  # made from its flag, and not on a page or by a bulk fix
+    obstacle = models.CharField(max_length=10, choices=Obstacle, blank=True)
 
     class Meta:
         ordering = ["id"]

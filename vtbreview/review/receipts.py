@@ -1,20 +1,22 @@
 """Say what a decision did."""
 
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from detection.messages import Message, _
-from vtbreview.corrections.models import ChangeSet
+from vtbreview.corpora.models import Corpus, Role
+from vtbreview.corrections.models import ChangeSet, Revision
 from vtbreview.review.models import Action, Decision, Kind
 from vtbreview.review.records import standings
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Outcome
 
-WAITS_FOR_REVIEW = _("Your correction is kept until the reviewers agree or the lead decides.")
+WAITS_FOR_REVIEW = _("Your correction waits for the second reviewer or the lead.")
 WAITS_FOR_LEAD = _("This differs from what others have decided, so it goes to the lead. The tree is not changed.")
 WAITS_FOR_APPROVAL = _("Saved. It stays out of exports until a lead approves it.")
 WAITS_BEHIND = _("Saved. It stays out of exports until an earlier correction of this sentence is approved.")
 FIXED = _("Sentences corrected: {n}.{held}{passed_over}")
-HELD = _(" Kept until a second reviewer agrees or the lead decides: {n}.")
+HELD = _(" Waiting for a second reviewer or the lead: {n}.")
 PASSED_OVER = _(" Left alone, because their flags are assigned to others: {n}.")
 
 
@@ -40,14 +42,17 @@ def held(decision: Decision) -> list[Standing]:
     """Return the standing of each flag on which the trees that a decision offered are still waiting."""
     offered = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
     decided = standings(offered)
-    blocked = set(decision.verdicts.filter(proposal__blocked=True).values_list("proposal", flat=True))
-    return [decided[pk] for pk, tree in offered.items() if tree not in decided[pk].trees or tree in blocked]
+    waits = {pk: tree not in decided[pk].trees or tree in decided[pk].missing for pk, tree in offered.items()}
+    return [decided[pk] for pk in offered if waits[pk]]
 
 
-def save_report(decision: Decision, change: ChangeSet | None) -> Message:
+def save_report(corpus: Corpus, decision: Decision, change: ChangeSet | None) -> Message:
+    if change and (change.pending or change.behind):
+        return Message(WAITS_FOR_APPROVAL if change.pending else WAITS_BEHIND)
     if change:
-        return Message(WAITS_FOR_APPROVAL if change.pending else WAITS_BEHIND if change.behind else _("Saved."))
-    contested = any(standing.outcome != Outcome.HALFWAY for standing in held(decision))
+        is_a_ruling = corpus.role == Role.LEAD and decision.verdicts.filter(final=True).exists()
+        return Message(_("Saved as your ruling.") if is_a_ruling else _("Saved."))
+    contested = any(standing.outcome == Outcome.DISPUTED for standing in held(decision))
     return Message(WAITS_FOR_LEAD if contested else WAITS_FOR_REVIEW)
 
 
@@ -61,10 +66,24 @@ def fix_report(decision: Decision) -> Message:
 
 
 def verdict_report(decision: Decision) -> str:
-    """Say what a verdict set off, if anything."""
-    said = {True: gettext("The proposed tree is saved."), False: gettext("The tree that was saved is taken back.")}
-    applied = decision.changes.order_by("id").values_list("revisions__applies", flat=True)
-    return " ".join(dict.fromkeys(said[each] for each in applied))
+    """Say which trees a verdict set off or took back."""
+    revisions = Revision.objects.filter(change__effect__decision=decision)
+    last, count = revisions.last(), revisions.values("sentence").distinct().count()
+    if not last:
+        return ""
+    names = {"place": last.sentence.place, "labels": last.summary, "n": count}
+    if count > 1:
+        template = gettext("This changed the trees of {n} sentences.")
+    elif last.applies:
+        template = gettext("The proposed tree of {place} is saved: {labels}.")
+    else:
+        template = gettext("The correction of {place} is taken back: {labels}.")
+    return template.format(**names) + _approval_needed(decision)
+
+
+def _approval_needed(decision: Decision) -> str:
+    waits = decision.changes.filter(pending=True).exists()
+    return " " + gettext("Exports follow once a lead approves this.") if waits else ""
 
 
 def undo_report(decision: Decision) -> str:
@@ -73,7 +92,7 @@ def undo_report(decision: Decision) -> str:
     while original.undoes:
         original, restored = original.undoes, not restored
     template = gettext("Restored: {what}.") if restored else gettext("Undone: {what}.")
-    return template.format(what=_name(original))
+    return template.format(what=_name(original)) + _approval_needed(decision)
 
 
 def _name(decision: Decision) -> str:
@@ -82,7 +101,8 @@ def _name(decision: Decision) -> str:
     if decision.action == Action.NOTE:
         return gettext("your note")
     if decision.action == Action.FIX:
-        return gettext("your bulk fix")
+        time = timezone.localtime(decision.created).strftime("%Y-%m-%d %H:%M")
+        return gettext("your bulk fix of {time}").format(time=time)
     if decision.action in (Action.REJECT, Action.REVERT) and changes:
         return gettext("your undoing of change set {number}").format(number=changes[0].undoes_id)
     if not verdict:

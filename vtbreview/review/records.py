@@ -40,7 +40,7 @@ def _weighed(occurrences: Sequence[int]) -> dict[int, Standing]:
 
 def _offers(occurrences: Collection[int]) -> dict[int, dict[int, Offer]]:
     proposals = Proposal.objects.filter(occurrence__in=occurrences)
-    columns = ("id", "occurrence", "builds_on", "blocked", "change", "change__undone", "occurrence__sentence__version")
+    columns = ("id", "occurrence", "builds_on", "obstacle", "change", "change__undone", "occurrence__sentence__version")
     rows = list(proposals.values_list(*columns))
     rejected_in: dict[int, int] = {}
     # A sentence with one revision has had nothing undone.
@@ -48,8 +48,8 @@ def _offers(occurrences: Collection[int]) -> dict[int, dict[int, Offer]]:
         rejected = rejections().filter(correction__change__in=revised).order_by("id")
         rejected_in = dict(rejected.values_list("correction__change", "change__effect__decision"))
     offers: dict[int, dict[int, Offer]] = defaultdict(dict)
-    for pk, occurrence, builds_on, blocked, change, is_undone, _version in rows:
-        offers[occurrence][pk] = Offer(builds_on, bool(change) and not is_undone, blocked, rejected_in.get(change, 0))
+    for pk, occurrence, builds_on, obstacle, change, is_undone, _version in rows:
+        offers[occurrence][pk] = Offer(builds_on, bool(change) and not is_undone, obstacle, rejected_in.get(change, 0))
     return offers
 
 

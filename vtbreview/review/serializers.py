@@ -129,6 +129,7 @@ class ItemSerializer(serializers.Serializer):
     mark = serializers.CharField(allow_null=True, help_text="A state or your verdict; null while it waits for you.")
     verdicts = StandingVerdict(many=True, help_text="Those that stand and that you may read, the ruling last.")
     notices = serializers.ListField(child=serializers.CharField(), help_text="What else you should know of it.")
+    proposed = serializers.JSONField(allow_null=True, help_text="Your own tree, while it waits.")
     notes = NoteSerializer(many=True)
 
 

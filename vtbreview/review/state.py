@@ -5,10 +5,11 @@ what has become of the node. Nothing else works either out.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from vtbreview.review.models import Kind
+from vtbreview.review.models import Kind, Obstacle
 from vtbreview.scans.models import MENDED, Outcome, Repair, State
 
 Trees = tuple[int, ...]  # proposals, each building on those before it
@@ -33,7 +34,7 @@ class Offer(NamedTuple):
 
     builds_on: int | None = None
     applied: bool = False
-    blocked: bool = False
+    obstacle: str = Obstacle.NONE
     rejected_in: int = 0  # the last decision in force by which a lead undid it
 
 
@@ -43,6 +44,7 @@ class Standing(NamedTuple):
     opinions: tuple[Opinion, ...] = ()  # each reviewer's latest, the oldest first
     trees: Trees = ()  # the proposals that belong in the corpus
     applied: Trees = ()  # those that are in it
+    missing: Trees = ()  # those that belong in it, and are still to be applied
     rejected: frozenset[int] = frozenset()
 
     def opinion_of(self, author: int) -> Opinion | None:
@@ -53,7 +55,7 @@ class Standing(NamedTuple):
         own = self.opinion_of(author)
         if not own or own.proposal in (None, *self.applied):
             return False
-        return self.outcome in (Outcome.HALFWAY, Outcome.DISPUTED)
+        return own.proposal in self.missing or self.outcome in (Outcome.HALFWAY, Outcome.DISPUTED)
 
     @property
     def first(self) -> Opinion | None:
@@ -71,10 +73,11 @@ def standing(verdicts: Sequence[Opinion], offers: Mapping[int, Offer], *, double
         outcome, trees = _ruled(ruling, later, offers, rejections)
     else:
         outcome, trees = _reviewed(opinions, offers, rejections, double=double)
-    if any(offers[tree].blocked and not offers[tree].applied for tree in trees):
+    missing = tuple(pk for pk in trees if not offers[pk].applied and offers[pk].obstacle != Obstacle.REDUNDANT)
+    if any(offers[pk].obstacle == Obstacle.CLASH for pk in missing):
         outcome = Outcome.DISPUTED
     applied = tuple(sorted(pk for pk, offer in offers.items() if offer.applied))
-    return Standing(outcome, ruling, opinions, trees, applied, frozenset(rejections))
+    return Standing(outcome, ruling, opinions, trees, applied, missing, frozenset(rejections))
 
 
 def _latest(verdicts: Iterable[Opinion]) -> tuple[Opinion, ...]:
@@ -131,11 +134,14 @@ def _agreed(
 ) -> tuple[Outcome, Trees]:
     """All call it an error. Their trees go in as far as they are the same.
 
-    Without double review, one person's tree may also build on another's.
+    Without double review, one person's tree may also build on another's. With it, a verdict without a tree agrees to
+    the first that was offered, and not to what is built on that.
     """
     lineages = {_lineage(opinion.proposal, offers, rejections) for opinion in opinions} - {()}
     if not double:
         lineages -= {lineage[:length] for lineage in lineages for length in range(1, len(lineage))}
+    elif not all(opinion.proposal for opinion in opinions):
+        lineages |= {lineage[:1] for lineage in lineages}
     offered_again = any(
         opinion.proposal in rejections and opinion.proposed_in > rejections[opinion.proposal]
         for opinion in opinions
@@ -168,13 +174,17 @@ class Facts(NamedTuple):
     in_corpus: bool = True  # its sentence is
 
 
+@lru_cache(maxsize=1024)  # a scan asks this for every occurrence
 def state(outcome: str, facts: Facts) -> State:
     if not facts.in_corpus or facts.repair == Repair.UNMADE:
         return State.WITHDRAWN
     if outcome == Outcome.NONE:
         return _unjudged_state(facts)
+    has_another_node = facts.repair == Repair.NODE and not facts.sampled
     if outcome == Outcome.HALFWAY:
-        return State.CORRECTED if facts.repair == Repair.NODE and not facts.sampled else State.OPEN
+        return State.CORRECTED if has_another_node else State.OPEN
+    if outcome == Outcome.FALSE_ALARM and has_another_node:
+        return State.DISPUTED  # the verdict and the tree contradict each other
     if outcome == Outcome.ERROR and facts.repair in MENDED:
         return State.CORRECTED
     return State(outcome)

@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from detection.treebank.outline import Outline
 from vtbreview import bulk
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, FileState
+from vtbreview.corpora.models import Corpus, FileState, Sentence
+from vtbreview.corrections.comparing import compared
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import Revision
 from vtbreview.review import assignments, blindness
-from vtbreview.review.models import Verdict
+from vtbreview.review.models import Proposal, Verdict
+from vtbreview.review.receipts import WAITS_FOR_REVIEW
 from vtbreview.review.records import standings
+from vtbreview.review.services.proposals import tree_now
+from vtbreview.review.services.verdicts import ASSIGNED, GONE
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence, Outcome, Repair, State
 
@@ -26,6 +31,7 @@ class Summary(NamedTuple):
     mark: str | None  # what their list shows: a state, or their verdict. Without one, it waits for them.
     verdicts: list[Verdict]  # those that stand, the ruling last
     notices: list[str]
+    proposed: Outline | None  # their own tree, while it waits
 
 
 def standing_verdicts(
@@ -55,12 +61,21 @@ def summaries(corpus: Corpus, user: User, occurrences: Sequence[Occurrence], *, 
         verdict = own.kind if own else None
         notices = list(_notices(occurrence, standing, user))
         if occurrence.sentence_id in waiting:
-            notices.append(_("A correction of this sentence waits for approval."))
+            notices.append(_("A change to this sentence waits for approval."))
         if occurrence.pk in of_others:
-            notices.append(_("This flag is assigned to somebody else."))
-        return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices)
+            notices.append(_(ASSIGNED))
+        proposed = None
+        if own and own.proposal and standing.is_holding_back(user.pk):
+            proposed = drawn_proposal(Proposal.objects.get(pk=own.proposal), occurrence.sentence)
+        return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices, proposed)
 
     return {each.pk: summary(each) for each in occurrences}
+
+
+def drawn_proposal(proposal: Proposal, sentence: Sentence) -> Outline | None:
+    """Return the tree that a proposal would leave, with what it changes marked."""
+    drawn: Outline | None = compared([(sentence.text, tree_now(proposal, sentence) or proposal.text)])[0]["after"]
+    return drawn
 
 
 def _mark(occurrence: Occurrence, standing: Standing, verdict: str | None) -> str | None:
@@ -72,7 +87,7 @@ def _mark(occurrence: Occurrence, standing: Standing, verdict: str | None) -> st
 def _notices(occurrence: Occurrence, standing: Standing, user: User) -> Iterator[str]:
     own = standing.opinion_of(user.pk)
     if occurrence.sentence.file.state != FileState.CURRENT:
-        yield _("This sentence is no longer in the corpus: its file was replaced or removed.")
+        yield _(GONE)
     elif occurrence.changed and occurrence.repair in (Repair.NONE, Repair.CONTEXT):
         yield _("A neighbour of this node has been corrected since it was flagged.")
     if standing.ruling and standing.outcome == Outcome.DISPUTED:
@@ -80,6 +95,6 @@ def _notices(occurrence: Occurrence, standing: Standing, user: User) -> Iterator
     if standing.rejected:
         yield _("A lead has undone a correction of this flag.")
     if standing.is_holding_back(user.pk) and not standing.ruling:
-        yield _("Your correction is kept until the reviewers agree or the lead decides.")
+        yield _(WAITS_FOR_REVIEW)
     elif own and standing.outcome == Outcome.HALFWAY:
         yield _("Waiting for a second review")

@@ -37,12 +37,13 @@ def by_occurrence(notes: Iterable[Note]) -> dict[int, list[Note]]:
 
 
 def questions(corpus: Corpus, user: User, search: str = "") -> list[Question]:
-    """Return the questions that the user may read, the newest first. `search` looks in threads, names and rules."""
+    """Return the questions that the user may read, the newest first. `search` looks in threads, names, rules and files."""
     readable = blindness.notes_for(corpus, user).filter(corpus=corpus)
     notes = readable.filter(occurrence__in=readable.filter(question=True).values("occurrence"))
     found = [Question(*thread) for thread in by_occurrence(notes).items()]
     if wanted := fold(search.strip()):
-        rules = dict(notes.values_list("occurrence", "occurrence__finding__flag__rule"))
+        about = notes.values_list("occurrence", "occurrence__finding__flag__rule", "occurrence__sentence__file__name")
+        rules = {occurrence: f"{rule} {file}" for occurrence, rule, file in about}
         found = [each for each in found if wanted in fold(_searchable(each, rules[each.occurrence]))]
     return sorted(found, key=lambda question: -question.asked.pk)
 

@@ -137,10 +137,13 @@ class Touch(NamedTuple):
 
     occurrence: Occurrence
     reach: Reach
+    concerns_the_flag: bool
+    changes_the_node: bool  # never for a sample, which stands for a whole tree
 
-    @property
-    def concerns_the_flag(self) -> bool:
-        return self.reach >= thresholds(self.occurrence.current).concerns
+
+def _touch(occurrence: Occurrence, reach: Reach) -> Touch:
+    needed = thresholds(occurrence.current)
+    return Touch(occurrence, reach, reach >= needed.concerns, reach >= needed.mends and not occurrence.sample_id)
 
 
 def touches(occurrences: Sequence[Occurrence], texts: Mapping[int, str]) -> Iterator[Touch]:
@@ -156,8 +159,8 @@ def touches(occurrences: Sequence[Occurrence], texts: Mapping[int, str]) -> Iter
     for pair, alignment in _compared(frozenset(by_pair)).alignments.items():
         for each in by_pair[pair]:
             if each.sample_id:
-                yield Touch(each, Reach.NODE if pair[0] != pair[1] else Reach.NOWHERE)
+                yield _touch(each, Reach.NODE if pair[0] != pair[1] else Reach.NOWHERE)
             elif each.key_now:
-                yield Touch(each, alignment.fate(each.key_now).reach)
+                yield _touch(each, alignment.fate(each.key_now).reach)
             else:  # only bringing it back touches a node that is gone
-                yield Touch(each, Reach.NODE if alignment.fate(each.key).key else Reach.NOWHERE)
+                yield _touch(each, Reach.NODE if alignment.fate(each.key).key else Reach.NOWHERE)

@@ -28,7 +28,7 @@ export function showItem(item) {
 }
 
 /** Show the flag's state, whose verdicts led to it, and what else the server has to say. @param {Item} item */
-export function showDecided({ occurrence, mark, saving, verdicts, notices }) {
+export function showDecided({ occurrence, path, mark, saving, verdicts, notices, proposed }) {
   const names = stateNames();
   const state = !saving && occurrence.state in names ? occurrence.state : mark;
   Object.assign(put(byId("state"), names[state]), { hidden: !state, className: `badge ${state}` });
@@ -36,12 +36,17 @@ export function showDecided({ occurrence, mark, saving, verdicts, notices }) {
     html("p", { class: "row" }, html("b", {}, author), final && _("ruled"), html("span", { class: `badge ${kind}` }, names[kind])),
   );
   const remarks = notices.map((notice) => html("p", { class: "soft" }, notice));
-  put(byId("decided"), ...lines, ...remarks).hidden = !lines.length && !remarks.length;
+  const frame = proposed && html("div", { class: "drawing", role: "group", "aria-label": _("Your proposed tree") });
+  put(byId("decided"), ...lines, ...remarks, frame).hidden = !lines.length && !remarks.length;
+  if (proposed) new TreeView(frame).show(proposed, null, path ?? [0]);
 }
 
 /** @param {Item} item */
 export function showThread({ notes }) {
-  const entry = ({ author, text, question }) => html("p", { class: "note" }, html("b", {}, author), question ? " ? " : " ", text);
+  const entry = ({ author, text, question, created }) => {
+    const badge = question && html("span", { class: "badge unsure" }, _("Question"));
+    return html("p", { class: "note", title: new Date(created).toLocaleString() }, html("b", {}, author), " ", badge, question && " ", text);
+  };
   put(byId("thread"), ...notes.map(entry)).hidden = !notes.length;
 }
 

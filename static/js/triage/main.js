@@ -27,6 +27,7 @@ const editor = annotates ? new Editor() : null;
 const adjudicating = annotates && location.hash === "#adjudicate"; // here only to edit one tree
 let previewed = -1;
 let busy = false; // a correction or an undo is on its way
+let undosWaiting = 0; // presses of Z meanwhile
 
 function showCurrent() {
   previewed = -1;
@@ -56,8 +57,16 @@ async function reload(items, sentences = []) {
 async function exclusively(action) {
   busy = true;
   stage.trouble();
-  await action().catch(stage.trouble);
+  await action().catch((failure) => {
+    undosWaiting = 0; // they would take back something other than what was meant
+    stage.tell(0);
+    stage.trouble(failure);
+  });
   busy = false;
+  while (undosWaiting && !busy) {
+    undosWaiting -= 1;
+    undo();
+  }
 }
 
 /**
@@ -71,11 +80,16 @@ async function afterSave(item, saved) {
   queue.advance();
 }
 
+function backToAdjudication() {
+  const page = `${location.origin}${corpusPage}adjudication/`;
+  location.assign(document.referrer.startsWith(page) ? document.referrer : page);
+}
+
 function edit() {
   const item = queue.current;
   if (!item) return;
   sendNote();
-  const back = adjudicating && (() => location.assign(`${corpusPage}adjudication/`));
+  const back = adjudicating && backToAdjudication;
   const onSave = back || ((saved) => exclusively(() => afterSave(item, saved)));
   const { id: occurrence, finding } = item.occurrence;
   editor.open({ ...item, occurrence, finding, onSave, onClose: back || (() => showItem(item)) });
@@ -117,13 +131,18 @@ function applyFix(number) {
  * @param {string} path
  * @param {{batch: string}} data
  * @param {Item[]} [related] others that the decision may change
- * @returns {Promise<Receipt | null>} null if the server refused, which the outbox has said
+ * @returns {Promise<Receipt | null>} null if the server refused
  */
 async function record(marks, path, data, related = []) {
   const items = [...marks.keys()];
   const before = items.map((item) => item.mark);
   for (const [item, mark] of marks) Object.assign(item, { mark, saving: (item.saving ?? 0) + 1 });
-  const receipt = await outbox.send(path, data).catch(() => null);
+  const receipt = await outbox.send(path, data).catch((failure) => {
+    const { rule, file, line } = items[0].occurrence;
+    stage.tell(0);
+    stage.trouble(failure, _("Not saved: your decision on {rule} at {place}.", { rule, place: `${file.split("/").at(-1)}:${line}` }));
+    return null;
+  });
   for (const [i, item] of items.entries()) {
     item.saving -= 1;
     if (!receipt) item.mark = before[i];
@@ -197,5 +216,5 @@ if (annotates) {
     if (event.key === "Enter") sendNote();
   });
 }
-listen(() => (busy ? {} : editor?.isOpen ? editor.commands : commands));
+listen(() => (busy ? { z: () => (undosWaiting += 1) } : editor?.isOpen ? editor.commands : commands));
 outbox.flush().then(() => queue.start());

@@ -13,7 +13,8 @@ import { trouble } from "../stage.js";
  * @property {string | null} mark what the list shows; without one, it waits for this person
  * @property {{author: string, kind: string, final: boolean}[]} verdicts those that stand
  * @property {string[]} notices
- * @property {{author: string, text: string, question: boolean}[]} notes
+ * @property {import("../tree/nodes.js").Outline | null} proposed this person's own tree, while it waits
+ * @property {{author: string, text: string, question: boolean, created: string}[]} notes
  * @property {string} [note] one that is still being written
  * @property {number} [saving] decisions on it that the server has not confirmed
  */
@@ -131,12 +132,12 @@ export class Queue {
       const state = item.saving ? null : item.mark;
       const attributes = {
         class: state,
-        title: item.occurrence.rule,
+        title: `${item.occurrence.rule}\n${item.occurrence.file}:${item.occurrence.line}`,
         tabindex: first + i === Math.min(this.position, this.items.length - 1) ? 0 : -1,
         "aria-current": first + i === this.position && "true",
         onclick: () => this.moveTo(first + i),
       };
-      const sign = html("i", { title: item.saving ? _("Saving…") : names[state] }, item.saving ? "…" : (SIGNS[state] ?? "·"));
+      const sign = html("i", { title: item.saving ? _("Saving…") : names[state] }, item.saving ? "…" : (SIGNS[item.proposed ? "corrected" : state] ?? "·"));
       return html("li", {}, html("button", attributes, sign, html("span", {}, item.occurrence.rule)));
     });
     put(byId("queue"), ...rows);

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank.difference import real_words
+from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
 from detection.treebank.sentences import find_sentences
@@ -121,13 +121,6 @@ def _summary(forest: Forest, old: int) -> str:
     """Name the labels that went and came. For a phrase that moved, that is its mother's, on both sides."""
     if old in forest.problems or old + 1 in forest.problems:
         return "( ) ⇒ ( )"
-    before, after = _brackets(forest, old), _brackets(forest, old + 1)
+    before, after = (Counter(node[:3] for node in brackets(forest, each).elements()) for each in (old, old + 1))
     sides = (" ".join(key[2] for key in list(keys)[:4]) or "∅" for keys in (before - after, after - before))
     return " ⇒ ".join(sides)[:200]
-
-
-def _brackets(forest: Forest, sentence: int) -> Counter[tuple[int, int, str]]:
-    """Count a sentence's nodes by their span and label."""
-    nodes = slice(forest.first[sentence], forest.first[sentence + 1])
-    starts, ends = (column[nodes].tolist() for column in forest.span)
-    return Counter(zip(starts, ends, [forest.labels[label] for label in forest.label[nodes].tolist()], strict=True))

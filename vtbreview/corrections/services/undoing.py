@@ -1,7 +1,6 @@
 """Work out what undoing a change set does. The other corrections of its sentences stay."""
 
 from detection.messages import _
-from vtbreview.corpora.models import FileState
 from vtbreview.corrections import history
 from vtbreview.corrections.models import ChangeSet, Revision
 from vtbreview.corrections.services.saving import Change
@@ -13,8 +12,7 @@ IN_THE_WAY = _("Later edits are in the way in {n} of {total} sentences, such as 
 def reversal(change_set: ChangeSet, *, partly: bool = False) -> list[Change]:
     """Return the changes that undo what is still in force of a change set.
 
-    Refuse if a later correction builds on it, or its file has gone. With `partly`, pass over every sentence that was
-    edited or replaced since.
+    Refuse if a later correction builds on it. With `partly`, pass over every sentence that was edited since.
     """
     revisions = change_set.revisions.in_force()
     histories = Revision.objects.filter(sentence__in=revisions.values("sentence")).histories()
@@ -39,8 +37,6 @@ def restoration(revision: Revision) -> Change | None:
 
 def _switched(revision: Revision, correction: int, steps: list[history.Step], *, applies: bool) -> Change | None:
     sentence = revision.sentence
-    if sentence.file.state != FileState.CURRENT:
-        return None
     if steps[-1].correction == correction:  # the latest step is simply reversed
         return Change(sentence, steps[-1].before, correction, applies)
     text = history.text_with(steps, history.in_force(steps) ^ {correction})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -39,7 +40,7 @@ class SentenceViewSet(scans_api.SentenceViewSet):
         saved = {
             "batch": decision.batch,
             "change": change,
-            "notice": receipts.save_report(decision, change),
+            "notice": receipts.save_report(self.corpus, decision, change),
             "same_fix": change and same_fix(self.corpus, change),
         }
         return Response(forms.Saved(saved).data, 201)
@@ -71,14 +72,15 @@ class FixViewSet(InCorpus):
         done = fixes.start(corpus=self.corpus, user=self.user, batch=data.pop("batch"), fix=Fix(**data))
         if isinstance(done, Job):
             return Response(JobSerializer(done).data, 202)
-        return Response(forms.FixResult(_fix_result(done)).data, 201)
+        return Response(_fix_result(done), 201)
 
 
-def _fix_result(decision: Decision) -> ChangeSet:
-    """Return a fix's change set, or an empty one, with the counts of the sentences that are not in it."""
-    change = receipts.own_change(decision)
-    if not change:
-        change = ChangeSet(author=decision.author, reason=decision.reason, size=0, created=decision.created)
-    counts = {"held": len(receipts.held(decision)), "passed_over": decision.passed_over}
-    vars(change).update(counts, notice=receipts.fix_report(decision))
-    return change
+def _fix_result(decision: Decision) -> dict[str, Any]:
+    """Describe a fix's change set, or an empty one, with the counts of the sentences that are not in it."""
+    empty = ChangeSet(author=decision.author, reason=decision.reason, size=0, created=decision.created)
+    return {
+        **ChangeSerializer(receipts.own_change(decision) or empty).data,
+        "held": len(receipts.held(decision)),
+        "passed_over": decision.passed_over,
+        "notice": receipts.fix_report(decision).text(gettext),
+    }

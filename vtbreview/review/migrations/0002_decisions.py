@@ -5,6 +5,7 @@ from django.db import migrations, models
 from django.utils import timezone
 
 USER = settings.AUTH_USER_MODEL
+OBSTACLES = [("", "None"), ("review", "Review"), ("clash", "Clash"), ("redundant", "Redundant")]
 ACTIONS = ("judge", "rule", "correct", "fix", "note", "undo", "revert", "reject")
 
 
@@ -50,6 +51,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            "RulingApproval",
+            [
+                key(),
+                ("approval", models.OneToOneField("corrections.approval", models.CASCADE, related_name="+")),
+                ("decision", link("review.decision", "approvals")),
+            ],
+        ),
+        migrations.CreateModel(
             "Proposal",
             [
                 key(),
@@ -61,7 +70,8 @@ class Migration(migrations.Migration):
                     "change",
                     models.OneToOneField("corrections.changeset", models.CASCADE, null=True, related_name="proposal"),
                 ),
-                ("blocked", models.BooleanField(default=False)),
+                ("on_purpose", models.BooleanField(default=True)),
+                ("obstacle", models.CharField(max_length=10, blank=True, choices=OBSTACLES)),
             ],
             {"ordering": ["id"]},
         ),

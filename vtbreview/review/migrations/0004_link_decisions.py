@@ -89,7 +89,7 @@ class Linker:
         in_force = applied_at(len(history))
         self.drop_withdrawn_trees(verdicts, in_force)
         for proposal in proposals:
-            proposal.blocked = proposal not in in_force
+            proposal.obstacle = "" if proposal in in_force else "clash"
             proposal.save()
 
     def drop_withdrawn_trees(self, verdicts, in_force):

@@ -10,18 +10,18 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from detection.messages import _
-from detection.treebank.alignment import Reach
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState, Role, Sentence
 from vtbreview.corrections.services import saving
 from vtbreview.corrections.services.saving import Change
-from vtbreview.review import assignments, blindness, queue
+from vtbreview.review import assignments, blindness, demands, queue
+from vtbreview.review.demands import Demand
 from vtbreview.review.models import Action, Decision, Kind
 from vtbreview.review.records import standing_of, standings
 from vtbreview.review.services import decisions, objections, proposals, verdicts
 from vtbreview.review.services.decisions import Judgement
 from vtbreview.scans import tracking
-from vtbreview.scans.models import CONTESTED, FLAGGED, Occurrence, Outcome, State
+from vtbreview.scans.models import CONTESTED, Occurrence, State
 from vtbreview.scans.tracking import Touch
 from vtbreview.web.errors import Conflict
 
@@ -79,16 +79,14 @@ def submit(decision: Decision, changes: Sequence[Change], origin: Occurrence | N
         if editor.is_for_others(change):
             passed_over += 1
             continue
-        flag = editor.flag_for(change)
-        if flag:
-            proposal = proposals.propose(flag, editor.standings[flag.pk], change)
-            judgements.append(Judgement(flag, Kind.ERROR, editor.rules_on(flag), proposal.pk))
+        if flag := editor.flag_for(change):
+            judgements.append(editor.offer(flag, change))
         else:
             direct.append(change)
         judgements += [Judgement(each, Kind.ERROR) for each in editor.also_judged(change) if each != flag]
     decisions.give(decision, judgements)
     if direct:
-        objections.check(decision, direct)
+        objections.check(decision, [change for change in direct if editor.touches[change.sentence.pk]])
         for_the_lead = not corpus.allows(Role.LEAD) and objections.repeat_a_rejection(direct)
         decisions.save(decision, direct, reason=decision.reason, for_the_lead=for_the_lead)
     proposals.conclude(decision)
@@ -96,82 +94,83 @@ def submit(decision: Decision, changes: Sequence[Change], origin: Occurrence | N
 
 
 class _Editor:
-    """The flags that one person's edits touch, and what those flags demand of that person."""
+    """The flags that one person's edits touch, besides the one that they were made from."""
 
     def __init__(self, decision: Decision, changes: Sequence[Change], origin: Occurrence | None) -> None:
         self._corpus, self._author, self._origin = decision.corpus, decision.author_id, origin
         self._leads = self._corpus.allows(Role.LEAD)
-        self._touches: dict[int, list[Touch]] = defaultdict(list)  # by sentence, the nearest first
-        near = objections.touched(changes, self._demanding(), apart_from=origin.pk if origin else None)
+        self.touches: dict[int, list[Touch]] = defaultdict(list)  # by sentence, the nearest first
+        near = objections.touched(changes, self._may_demand(), apart_from=origin.pk if origin else None)
         for touch in sorted(near, key=lambda touch: (-touch.reach, not touch.occurrence.outcome, touch.occurrence.pk)):
-            self._touches[touch.occurrence.sentence_id].append(touch)
+            self.touches[touch.occurrence.sentence_id].append(touch)
 
         flags = [touch.occurrence for touch in near] + ([origin] if origin else [])
-        self.standings = standings(each.pk for each in flags if each.outcome)
+        self._standings = standings(each.pk for each in flags if each.outcome)
         unjudged = [touch.occurrence.pk for touch in near if not touch.occurrence.outcome]
         self._of_others = assignments.among_others(self._corpus, self._author, unjudged)
 
-    def _demanding(self) -> Q:
-        """The flags that may demand anything: the judged ones, and the open ones that take two or are others'."""
-        judged = Q(first_reviewer__isnull=False, state__in=FLAGGED)
+    def _may_demand(self) -> Q:
+        """The judged flags and, for an annotator, the open ones that may take two verdicts or be somebody else's."""
         if self._leads:
-            return judged
-        if self._corpus.double_share:
-            return judged | Q(state=State.OPEN)
-        return judged | Q(assignments.for_others(assignments.by_person(self._corpus), [self._author]), state=State.OPEN)
+            return objections.JUDGED
+        waiting = Q(state=State.OPEN, sample=None)
+        if not self._corpus.double_share:
+            waiting &= assignments.for_others(assignments.by_person(self._corpus), [self._author])
+        return objections.JUDGED | waiting
 
-    def _besides_the_origin(self, change: Change) -> list[Touch]:
-        """One error often raises flags on several neighbours. From a flag, the others count if their labels change."""
-        touches = self._touches[change.sentence.pk]
-        if not self._origin:
-            return touches
-        return [
-            touch
-            for touch in touches
-            if touch.reach == Reach.NODE or objections.is_ruled(self.standings[touch.occurrence.pk])
-        ]
+    def _demand(self, touch: Touch) -> Demand:
+        flag = touch.occurrence
+        double = blindness.takes_two(self._corpus, flag)
+        return demands.demand(touch, self._standings[flag.pk], double=double, apart_from=self._author)
+
+    def _awaits_review(self, flag: Occurrence) -> bool:
+        return demands.awaits_review(self._standings[flag.pk], double=blindness.takes_two(self._corpus, flag))
 
     def is_for_others(self, change: Change) -> bool:
-        return any(touch.occurrence.pk in self._of_others for touch in self._besides_the_origin(change))
+        theirs = [touch for touch in self.touches[change.sentence.pk] if touch.occurrence.pk in self._of_others]
+        return any(touch.changes_the_node or not self._origin for touch in theirs)
 
     def flag_for(self, change: Change) -> Occurrence | None:
         """Return the flag that the tree is a proposal for. Without one, it is simply saved."""
-        origin = self._origin
-        if origin and self._takes_two(origin) and origin.outcome in (Outcome.NONE, Outcome.HALFWAY, *CONTESTED):
-            return origin
-        guarding = [touch.occurrence for touch in self._besides_the_origin(change) if self._guards(touch)]
-        if origin and self._is_mended_by(origin, change):
-            awaits_review = [each for each in guarding if each.state == State.OPEN and self._takes_two(each)]
-            return awaits_review[0] if awaits_review and not self._leads else origin
-        return guarding[0] if guarding else None
+        if self._origin and self._is_for_the_origin(self._origin, change):
+            return self._origin
+        return next((touch.occurrence for touch in self.touches[change.sentence.pk] if self._must_agree(touch)), None)
 
-    def _guards(self, touch: Touch) -> bool:
-        occurrence, standing = touch.occurrence, self.standings[touch.occurrence.pk]
-        if objections.is_ruled(standing):
-            return not self._leads or touch.reach == Reach.NODE
-        if touch.reach == Reach.NODE and objections.is_doubted(standing, apart_from=self._author):
+    def _is_for_the_origin(self, origin: Occurrence, change: Change) -> bool:
+        """Any tree is, while its flag's two reviews are not complete. Later, only one that comes near the node."""
+        if self._awaits_review(origin) or (origin.double and origin.state in CONTESTED):
             return True
-        return self._takes_two(occurrence)
-
-    def _is_mended_by(self, origin: Occurrence, change: Change) -> bool:
         (touch,) = tracking.touches([origin], {change.sentence.pk: change.text})
         return touch.concerns_the_flag or touch.reach >= tracking.thresholds(origin.current).mends_on_purpose
 
-    def _takes_two(self, occurrence: Occurrence) -> bool:
-        return blindness.takes_two(self._corpus, occurrence)
+    def _must_agree(self, touch: Touch) -> bool:
+        """An annotator's edit that no flag's review would cover gets that of any flag that it concerns."""
+        awaits_review = self._awaits_review(touch.occurrence) and not touch.occurrence.sample_id
+        return (awaits_review or bool(self._demand(touch))) and (touch.changes_the_node or not self._leads)
 
-    def rules_on(self, flag: Occurrence) -> bool:
-        """A lead's tree never waits. Wherever it would have to, it is the ruling."""
-        standing = self.standings[flag.pk]
+    def offer(self, flag: Occurrence, change: Change) -> Judgement:
+        """A lead's tree never waits: wherever it might have to, it is the ruling."""
+        standing = self._standings[flag.pk]
+        if flag != self._origin:
+            change = proposals.with_own_waiting_tree(change, standing, self._author)
         has_others = standing.ruling is not None or any(each.author != self._author for each in standing.opinions)
-        return self._leads and (has_others or self._takes_two(flag))
+        is_demanded = any(map(self._demand, self.touches[change.sentence.pk]))
+        rules = self._leads and (has_others or is_demanded or blindness.takes_two(self._corpus, flag))
+        proposal = proposals.propose(flag, standing, change, on_purpose=flag == self._origin)
+        return Judgement(flag, Kind.ERROR, rules, proposal.pk)
 
     def also_judged(self, change: Change) -> list[Occurrence]:
-        """Return the flags that the edit calls true errors: its own, and those whose label its author had passed."""
+        """Return the flags that the edit calls true errors.
+
+        They are its own, those whose nodes its author had passed, and those whose second review it must wait for.
+        """
         judged = [self._origin] if self._origin else []
-        for occurrence, reach in self._touches[change.sentence.pk]:
-            standing = self.standings[occurrence.pk]
-            own = standing.opinion_of(self._author)
-            if reach == Reach.NODE and own and own.kind != Kind.ERROR and not standing.ruling:
-                judged.append(occurrence)
+        for touch in self.touches[change.sentence.pk]:
+            standing = self._standings[touch.occurrence.pk]
+            if own := standing.opinion_of(self._author):
+                is_judged = touch.changes_the_node and own.kind != Kind.ERROR and not standing.ruling
+            else:
+                is_judged = not self._leads and self._demand(touch) == Demand.SECOND_REVIEW
+            if is_judged:
+                judged.append(touch.occurrence)
         return judged

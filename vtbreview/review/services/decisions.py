@@ -13,7 +13,7 @@ from vtbreview.corrections.models import ChangeSet
 from vtbreview.corrections.services import saving
 from vtbreview.review import blindness
 from vtbreview.review.models import Decision, Effect, Kind, Proposal, Verdict
-from vtbreview.review.services import states
+from vtbreview.review.services import refreshing
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Finding, Occurrence
 
@@ -110,5 +110,5 @@ def save(
         Proposal.objects.filter(pk=applies.pk).update(change=change_set)
     sentences = [change.sentence.pk for change in changes]
     decision.reached.sentences.update(sentences)
-    states.track(decision.corpus, sentences)
+    refreshing.track(decision.corpus, sentences)
     return change_set

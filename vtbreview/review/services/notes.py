@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Role
-from vtbreview.review import blindness
+from vtbreview.review import blindness, demands
 from vtbreview.review.models import Action, Decision
 from vtbreview.review.records import standing_of
 from vtbreview.review.services import decisions
@@ -34,5 +34,5 @@ def add(decision: Decision, occurrence: Occurrence, standing: Standing, text: st
         text=text,
         question=question,
         from_lead=corpus.allows(Role.LEAD),
-        blind=blindness.is_blind(standing, double=blindness.takes_two(corpus, occurrence)),
+        blind=demands.awaits_review(standing, double=blindness.takes_two(corpus, occurrence)),
     )

@@ -6,49 +6,44 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from detection.messages import _
-from detection.treebank.alignment import Reach
-from detection.treebank.merging import merge, parts
+from detection.treebank.difference import brackets
+from detection.treebank.reader import read_forest
 from vtbreview import bulk
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import Revision
 from vtbreview.corrections.services.saving import Change
-from vtbreview.review import records
+from vtbreview.review import demands, records
+from vtbreview.review.demands import Demand
 from vtbreview.review.models import Decision, Kind
 from vtbreview.review.services import decisions
 from vtbreview.review.state import Standing
 from vtbreview.scans import tracking
-from vtbreview.scans.models import Occurrence, State
+from vtbreview.scans.models import FLAGGED, Occurrence, Outcome
 from vtbreview.scans.tracking import Touch
 from vtbreview.web.errors import Conflict
 
+JUDGED = Q(first_reviewer__isnull=False, state__in=FLAGGED)
 OBJECTED = _("That would change “{rule}” at {place}, which has been decided otherwise. A lead can rule on that flag.")
 
 
 class Objection(NamedTuple):
-    occurrence: Occurrence
+    touch: Touch
     standing: Standing
-    contradicts: bool  # the node itself would change, although it is not held to be an error
+    demand: Demand
 
-
-def is_ruled(standing: Standing) -> bool:
-    """Tell whether a lead has said how the node is to stay. "True error" without a tree leaves that open."""
-    return standing.ruling is not None and (standing.ruling.kind != Kind.ERROR or bool(standing.ruling.proposal))
-
-
-def is_doubted(standing: Standing, *, apart_from: int | None = None) -> bool:
-    """Tell whether the ruling, or else anybody's verdict, says something other than "true error"."""
-    if standing.ruling:
-        return standing.ruling.kind != Kind.ERROR
-    return any(opinion.kind != Kind.ERROR for opinion in standing.opinions if opinion.author != apart_from)
+    @property
+    def needs_a_new_ruling(self) -> bool:
+        """The node itself would change, although the team has not settled that it is an error."""
+        return self.touch.changes_the_node and self.standing.outcome != Outcome.ERROR
 
 
 def touched(changes: Sequence[Change], among: Q, *, apart_from: int | None = None) -> list[Touch]:
-    """Return the flagged nodes that these changes come near enough to concern. Samples are about no node."""
+    """Return the flagged nodes that these changes come near enough to concern."""
     found: list[Touch] = []
     for some in bulk.chunks(changes, tracking.BATCH):
         sentences = {change.sentence.pk: change.sentence for change in some}
         stored = Occurrence.objects.filter(among, sentence__in=sentences).select_related("finding")
-        flags = [each for each in stored.order_by("id") if each.pk != apart_from and not each.sample_id]
+        flags = [each for each in stored.order_by("id") if each.pk != apart_from]
         for flag in flags:
             flag.sentence = sentences[flag.sentence_id]
         near = tracking.touches(flags, {change.sentence.pk: change.text for change in some})
@@ -57,48 +52,49 @@ def touched(changes: Sequence[Change], among: Q, *, apart_from: int | None = Non
 
 
 def to(changes: Sequence[Change], *, exempt: int | None = None) -> list[Objection]:
-    """A ruling guards its node against any change. A reviewer's doubt guards its label against corrections."""
-    near = touched(changes, Q(first_reviewer__isnull=False), apart_from=exempt)
-    decided = records.standings([touch.occurrence.pk for touch in near])
-    applies, objections = {change.sentence.pk: change.applies for change in changes}, []
-    for occurrence, reach in near:
-        standing = decided[occurrence.pk]
-        contradicts = reach == Reach.NODE and applies[occurrence.sentence_id] and is_doubted(standing)
-        if (contradicts or is_ruled(standing)) and occurrence.state != State.WITHDRAWN:
-            objections.append(Objection(occurrence, standing, contradicts))
+    """Only a ruling stands in the way of taking a correction back."""
+    near = touched(changes, JUDGED, apart_from=exempt)
+    decided = records.standings(touch.occurrence.pk for touch in near)
+    takes_back, objections = {change.sentence.pk for change in changes if not change.applies}, []
+    for touch in near:
+        standing = decided[touch.occurrence.pk]
+        if touch.occurrence.sentence_id in takes_back:
+            touch = touch._replace(changes_the_node=False)
+        if demand := demands.demand(touch, standing, double=touch.occurrence.double):
+            objections.append(Objection(touch, standing, demand))
     return objections
 
 
-def overcome(decision: Decision, objections: Sequence[Objection], *, by_lead: bool) -> bool:
-    """Tell whether the change may go ahead. A lead's does, and becomes the ruling on the flags that it contradicts."""
-    if not objections or not by_lead:
-        return not objections
-    contradicted = [each for each in objections if each.contradicts]
-    if contradicted and decision.undoes_id:
-        return False  # an undo says nothing new
-    decisions.give(decision, [decisions.ruling(each.occurrence, each.standing, Kind.ERROR) for each in contradicted])
+def overrule(decision: Decision, objections: Sequence[Objection]) -> bool:
+    """Let a lead's change go ahead, as the ruling on the flags that it settles. An undo gives no rulings."""
+    settled = [each for each in objections if each.needs_a_new_ruling]
+    if settled and decision.undoes_id:
+        return False
+    decisions.give(decision, [decisions.ruling(each.touch.occurrence, each.standing, Kind.ERROR) for each in settled])
     return True
 
 
 def check(decision: Decision, changes: Sequence[Change], *, exempt: int | None = None) -> None:
     """Refuse changes that the decision's author may not make against what has been decided."""
     objections = to(changes, exempt=exempt)
-    if objections and not overcome(decision, objections, by_lead=decision.corpus.is_led_by(decision.author_id)):
-        occurrence = objections[0].occurrence
+    if objections and not (decision.corpus.is_led_by(decision.author_id) and overrule(decision, objections)):
+        occurrence = objections[0].touch.occurrence
         raise Conflict(OBJECTED, rule=occurrence.current.flag.rule, place=occurrence.sentence.place)
 
 
 def repeat_a_rejection(changes: Sequence[Change]) -> bool:
-    """Tell whether any of the changes makes a correction again that a lead has undone."""
+    """Tell whether any of the changes makes again some part of a correction that a lead has undone."""
     edited = {change.sentence.pk: change for change in changes if change.sentence.version}
     for sentences in bulk.chunks(edited):
         rejected = records.rejections().filter(sentence__in=sentences).values("correction")
         for correction in Revision.objects.filter(pk__in=rejected, status=Status.UNDONE):
             change = edited[correction.sentence_id]
-            if _holds(change.text, correction) and not _holds(change.sentence.text, correction):
+            forest = read_forest([correction.before, correction.after, change.sentence.text, change.text])
+            before, rejected_tree, saved, new = (brackets(forest, sentence) for sentence in range(4))
+            if added := rejected_tree - before:
+                repeated = added & (new - saved)
+            else:  # it only removed brackets
+                repeated = (before - rejected_tree) & (saved - new)
+            if repeated:
                 return True
     return False
-
-
-def _holds(text: str, correction: Revision) -> bool:
-    return parts(merge(correction.before, correction.after, text) or "") == parts(text)

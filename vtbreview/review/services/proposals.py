@@ -1,15 +1,20 @@
 """Make the corpus hold exactly the proposed trees that the team has decided on."""
 
+from collections.abc import Mapping
+
+from django.db.models import Q
+
 from detection.messages import _
 from detection.treebank.merging import parts
 from vtbreview import bulk
-from vtbreview.corpora.models import FileState, Sentence
+from vtbreview.corpora.models import Sentence
 from vtbreview.corrections import history
-from vtbreview.corrections.services import saving, undoing
-from vtbreview.review import learning
-from vtbreview.review.models import Decision, Proposal
+from vtbreview.corrections.services import approval, saving, undoing
+from vtbreview.review import demands, learning
+from vtbreview.review.demands import Demand
+from vtbreview.review.models import Decision, Obstacle, Proposal, RulingApproval
 from vtbreview.review.records import standings
-from vtbreview.review.services import decisions, objections, states
+from vtbreview.review.services import decisions, objections, refreshing
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence
 from vtbreview.web.errors import Conflict
@@ -28,13 +33,31 @@ def tree_now(proposal: Proposal, sentence: Sentence) -> str | None:
     return history.rebased(started_from, proposal.text, sentence.text)
 
 
-def propose(occurrence: Occurrence, standing: Standing, change: saving.Change) -> Proposal:
+def propose(occurrence: Occurrence, standing: Standing, change: saving.Change, *, on_purpose: bool) -> Proposal:
     """Return the proposal of this tree, which somebody else may have made already."""
     builds_on = standing.applied[-1] if standing.applied else None
     for proposal in occurrence.proposals.filter(builds_on=builds_on):
         if parts(tree_now(proposal, change.sentence) or "") == parts(change.text):
+            offer_again(proposal.pk)
             return proposal
-    return occurrence.proposals.create(version=change.sentence.version, text=change.text, builds_on_id=builds_on)
+    return occurrence.proposals.create(
+        version=change.sentence.version, text=change.text, builds_on_id=builds_on, on_purpose=on_purpose
+    )
+
+
+def with_own_waiting_tree(change: saving.Change, standing: Standing, author_id: int) -> saving.Change:
+    """Add a change to the tree that its author has waiting for a flag. Where the two clash, the later one counts."""
+    own = standing.opinion_of(author_id)
+    if not own or not own.proposal or not standing.is_holding_back(author_id) or standing.ruling:
+        return change
+    waiting = tree_now(Proposal.objects.get(pk=own.proposal), change.sentence)
+    both = waiting and history.rebased(change.sentence.text, change.text, waiting)
+    return change._replace(text=both or change.text)
+
+
+def offer_again(proposal_id: int) -> None:
+    """Let a proposal be applied although it was once redundant."""
+    Proposal.objects.filter(pk=proposal_id, obstacle=Obstacle.REDUNDANT).update(obstacle=Obstacle.NONE)
 
 
 def conclude(decision: Decision) -> None:
@@ -47,7 +70,9 @@ def conclude(decision: Decision) -> None:
         # The decision may also have cleared the way for a tree that was agreed on earlier, in the same sentence.
         for pk in sorted(decided):
             _apply_missing(decision, decided[pk])
-        states.refresh(decision.corpus, Occurrence.objects.filter(sentence__in=sentences))
+        _approve(decision, {pk: decided[pk] for pk in decided.keys() & decision.reached.occurrences})
+        neighbours = Occurrence.objects.filter(sentence__in=sentences)
+        refreshing.refresh(decision.corpus, neighbours, judged_anew=decision.reached.occurrences)
     learning.start(corpus=decision.corpus, user=decision.author)
 
 
@@ -63,35 +88,43 @@ def _take_back(decision: Decision, occurrence_id: int, standing: Standing) -> No
         decisions.save(decision, changes, undoes=proposal.change)
 
 
+def _approve(decision: Decision, decided: Mapping[int, Standing]) -> None:
+    """A lead's ruling reaches the export. It approves what annotators had done and undone to the flag's trees."""
+    for pk, standing in decided.items():
+        if standing.ruling and standing.ruling.author == decision.author_id and demands.is_ruled(standing):
+            of_the_flag = Q(proposal__occurrence=pk) | Q(revisions__correction__change__proposal__occurrence=pk)
+            waiting = decision.corpus.changes.filter(of_the_flag, pending=True)
+            for given in approval.approve(corpus=decision.corpus, lead=decision.author, changes=waiting):
+                RulingApproval.objects.create(approval=given, decision=decision)
+
+
 def _apply_missing(decision: Decision, standing: Standing) -> None:
-    missing = [tree for tree in standing.trees if tree not in standing.applied]
-    for proposal in Proposal.objects.filter(pk__in=missing) if missing else ():
-        blocked = not _apply(decision, proposal, standing)
-        if blocked and standing.ruling and standing.ruling.decision == decision.pk:
+    for proposal in Proposal.objects.filter(pk__in=standing.missing) if standing.missing else ():
+        obstacle = _apply(decision, proposal, standing)
+        if obstacle == Obstacle.CLASH and standing.ruling and standing.ruling.decision == decision.pk:
             raise Conflict(OUTDATED)
-        if blocked != proposal.blocked:
-            Proposal.objects.filter(pk=proposal.pk).update(blocked=blocked)
-        if blocked:
+        if obstacle != proposal.obstacle:
+            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle)
+        if obstacle in (Obstacle.CLASH, Obstacle.REVIEW):
             return
 
 
-def _apply(decision: Decision, proposal: Proposal, standing: Standing) -> bool:
-    """Return False if other work is in the way, which leaves the flag to the lead."""
+def _apply(decision: Decision, proposal: Proposal, standing: Standing) -> Obstacle:
     sentence = Sentence.objects.select_related("file").get(occurrences=proposal.occurrence_id)
     text = tree_now(proposal, sentence)
-    if text is None or sentence.file.state != FileState.CURRENT:
-        return False
+    if text is None:
+        return Obstacle.CLASH
     if parts(text) == parts(sentence.text):
-        return True  # another correction has made the same change
+        return Obstacle.REDUNDANT
 
     undone = proposal.change.revisions.select_related("sentence__file").get() if proposal.change else None
     change = (undone and undoing.restoration(undone)) or saving.Change(sentence, text)
     ruling = standing.ruling if standing.ruling and standing.ruling.proposal in standing.trees else None
     if not ruling and objections.repeat_a_rejection([change]):
-        return False
+        return Obstacle.CLASH
     against = objections.to([change], exempt=proposal.occurrence_id)
-    if not objections.overcome(decision, against, by_lead=bool(ruling and ruling.author == decision.author_id)):
-        return False
+    if against and not (ruling and ruling.author == decision.author_id and objections.overrule(decision, against)):
+        return Obstacle.CLASH if any(each.demand == Demand.RULING for each in against) else Obstacle.REVIEW
 
     offered = list(proposal.verdicts.in_force().values_list("author", "decision__reason"))
     reason = "\n".join(dict.fromkeys(reason for _author, reason in offered if reason))
@@ -103,4 +136,4 @@ def _apply(decision: Decision, proposal: Proposal, standing: Standing) -> bool:
         decisions.save(
             decision, [change], author_id=ruling.author if ruling else proposer, reason=reason, applies=proposal
         )
-    return True
+    return Obstacle.NONE

@@ -6,23 +6,23 @@ from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections.models import Revision
 from vtbreview.corrections.services.saving import update_statuses
 from vtbreview.jobs.running import Run
-from vtbreview.review.models import Proposal
-from vtbreview.review.services import proposals, states
+from vtbreview.review.models import Obstacle, Proposal
+from vtbreview.review.services import proposals, refreshing
 
 
 def recount(run: Run) -> None:
-    """No tree changes. A proposal that has never been applied is blocked, unless its change is there already."""
+    """No tree changes. A proposal that is taken to clash may turn out to have its change there already."""
     corpus = Corpus.objects.get(pk=run.job.subject)
     with run.writing():
         corpus.lock()
         update_statuses(Revision.objects.filter(change__corpus=corpus))
-        blocked = Proposal.objects.filter(occurrence__corpus=corpus, blocked=True)
-        for proposal in blocked.select_related("occurrence__sentence"):
+        clashing = Proposal.objects.filter(occurrence__corpus=corpus, obstacle=Obstacle.CLASH)
+        for proposal in clashing.select_related("occurrence__sentence"):
             sentence = proposal.occurrence.sentence
             if parts(proposals.tree_now(proposal, sentence) or "") == parts(sentence.text):
-                Proposal.objects.filter(pk=proposal.pk).update(blocked=False)
-        states.track(
+                Proposal.objects.filter(pk=proposal.pk).update(obstacle=Obstacle.REDUNDANT)
+        refreshing.track(
             corpus, list(Sentence.objects.filter(file__corpus=corpus, version__gt=0).values_list("id", flat=True))
         )
-        states.refresh(corpus, corpus.occurrences.all())
+        refreshing.refresh(corpus, corpus.occurrences.all())
         run.finish(Message(_("The states of the flags are up to date.")))

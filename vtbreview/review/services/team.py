@@ -9,7 +9,7 @@ from vtbreview.corpora import members
 from vtbreview.corpora.models import Corpus, Member, Role
 from vtbreview.review import assignments, filters
 from vtbreview.review.models import Assignment, Scope
-from vtbreview.review.services import states
+from vtbreview.review.services import refreshing
 from vtbreview.scans import sampling
 from vtbreview.scans import services as scans
 from vtbreview.scans.models import Check, Sample
@@ -27,7 +27,7 @@ def assign(*, corpus: Corpus, member_id: int, scope: str, value: str) -> Assignm
     if same := member.assignments.filter(scope=scope, value=assignment.value, exact=assignment.exact).first():
         return same
     assignment.save()
-    states.refresh_rules(corpus)
+    refreshing.refresh_rules(corpus)
     return assignment
 
 
@@ -47,21 +47,21 @@ def _named(corpus: Corpus, scope: str, value: str) -> str | None:
 def unassign(*, corpus: Corpus, assignment: Assignment) -> None:
     corpus.lock()
     assignment.delete()
-    states.refresh_rules(corpus)
+    refreshing.refresh_rules(corpus)
 
 
 @transaction.atomic
 def set_role(*, member: Member, role: str | None) -> None:
     """A viewer's or a former member's assignments no longer count."""
     members.set_role(member=member, role=role)
-    states.refresh_rules(member.corpus)
+    refreshing.refresh_rules(member.corpus)
 
 
 @transaction.atomic
 def draw_sample(*, corpus: Corpus, size: int) -> Sample:
     corpus.lock()
     sample = sampling.draw(corpus=corpus, size=size)
-    states.refresh(corpus, sample.occurrences.all())
+    refreshing.refresh(corpus, sample.occurrences.all())
     return sample
 
 
@@ -70,4 +70,4 @@ def remove_check(*, corpus: Corpus, check: Check) -> None:
     """Its flags leave the queue, apart from those that somebody has judged."""
     corpus.lock()
     scans.remove_check(check=check)
-    states.refresh(corpus, corpus.occurrences.filter(saved_check=check))
+    refreshing.refresh(corpus, corpus.occurrences.filter(saved_check=check))

@@ -1,6 +1,7 @@
 """Take back a decision, or a change set."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from uuid import UUID
 
 from django.db import transaction
@@ -10,7 +11,8 @@ from detection.messages import Refusal, _
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Role
-from vtbreview.corrections.models import ChangeSet, Revision
+from vtbreview.corrections.models import Approval, ChangeSet, Revision
+from vtbreview.corrections.services import approval
 from vtbreview.corrections.services.saving import Change
 from vtbreview.corrections.services.undoing import reversal
 from vtbreview.review import records
@@ -87,7 +89,8 @@ def _chain(decision: Decision) -> list[Decision]:
 
 def _is_latest(decision: Decision) -> bool:
     """Tell whether a decision is in force, and all that it undid or restored is still as it left it."""
-    return all(each.undone == bool(i % 2) for i, each in enumerate(_chain(decision)))
+    chain = _chain(decision)
+    return not decision.undone and all(later.undone != earlier.undone for later, earlier in pairwise(chain))
 
 
 def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: bool = False) -> Decision:
@@ -104,15 +107,25 @@ def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: 
     decision = corpus.decisions.create(author=user, action=Action.UNDO, batch=batch, undoes=target)
     _log_what_stands(decision, original)
 
+    approval.withdraw(Approval.objects.filter(pk__in=target.approvals.values("approval")))
     for change in target.changes:
         if proposal := _proposal_of(change):  # it follows from the verdicts, so `conclude` sees to it
             decisions.bear_on(decision, [proposal.occurrence])
-        elif changes := reversal(change, partly=partly):
+        elif changes := _not_withdrawn(reversal(change, partly=partly)):
             _reverse(decision, change, changes)
     conclude(decision)
     if original.undone and original.action in (Action.CORRECT, Action.FIX) and not was_a_leads:
         _check_trees_went(original)
     return decision
+
+
+def _not_withdrawn(changes: Sequence[Change]) -> list[Change]:
+    """Leave out the restoring of corrections whose authors have taken them back in the meantime."""
+    withdrawn = set[int]()
+    for ids in bulk.chunks(change.correction for change in changes if change.applies and change.correction):
+        revisions = Revision.objects.filter(pk__in=ids, change__effect__decision__undone=True)
+        withdrawn.update(revisions.values_list("id", flat=True))
+    return [change for change in changes if change.correction not in withdrawn]
 
 
 def _log_what_stands(decision: Decision, original: Decision) -> None:

@@ -19,7 +19,7 @@ from vtbreview.corrections.services import conflicts
 from vtbreview.jobs.models import Job
 from vtbreview.jobs.running import Run
 from vtbreview.review import learning
-from vtbreview.review.services import states
+from vtbreview.review.services import refreshing
 from vtbreview.scans import scanning
 from vtbreview.scans import services as scans
 from vtbreview.scans.models import Occurrence
@@ -48,7 +48,7 @@ def run_import(run: Run, encoding: str) -> None:
         done.conflicts = sum(map(conflicts.record, done.replacements))
         files = [file.pk for each in done.replacements for file in (each.file, each.earlier[0])]
         for some in bulk.chunks(files):
-            states.refresh(done.corpus, Occurrence.objects.filter(sentence__file__in=some))
+            refreshing.refresh(done.corpus, Occurrence.objects.filter(sentence__file__in=some))
 
 
 def run_scan(run: Run, settings: Settings) -> None:
@@ -56,12 +56,12 @@ def run_scan(run: Run, settings: Settings) -> None:
 
 
 def _show_findings(user: User, corpus: Corpus) -> None:
-    states.refresh(corpus, corpus.occurrences.all())
+    refreshing.refresh(corpus, corpus.occurrences.all())
     learning.start(corpus=corpus, user=user)
 
 
 @transaction.atomic
 def remove_file(*, corpus: Corpus, user: User, file: models.File) -> None:
     deleting.remove_file(corpus=corpus, file=file)
-    states.refresh(corpus, Occurrence.objects.filter(sentence__file=file))
+    refreshing.refresh(corpus, Occurrence.objects.filter(sentence__file=file))
     scans.scan_again(corpus=corpus, user=user)

@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404
 from detection.messages import _
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState, Role
-from vtbreview.review import assignments, queue
+from vtbreview.review import assignments, demands, queue
 from vtbreview.review.models import Action, Decision, Kind, Verdict
 from vtbreview.review.records import standing_of, standings
 from vtbreview.review.services import decisions, notes
 from vtbreview.review.services.decisions import Judgement
-from vtbreview.review.services.proposals import conclude
+from vtbreview.review.services.proposals import conclude, offer_again
 from vtbreview.review.state import Standing
 from vtbreview.scans import tracking
 from vtbreview.scans.models import CONTESTED, Occurrence, Outcome, Repair, State
@@ -24,6 +24,7 @@ GONE = _("This sentence is no longer in the corpus: its file was replaced or rem
 UNMADE = _("This node is gone: the correction that made it has been undone.")
 CHANGED = _("This node was changed after it was shown to you. Look at it again.")
 RESCANNED = _("The corpus was scanned again after this flag was shown to you. Look at it again.")
+REVISED = _("{name} has changed this verdict since it was shown to you. Look at it again.")
 MENDED = _("This node has been corrected. If it was right as it was, undo that correction in History first.")
 ASSIGNED = _("This flag is assigned to somebody else.")
 
@@ -78,14 +79,24 @@ def rule(
     occurrence = as_shown(corpus, occurrence_id, None, version)
     standing = standing_of(occurrence)
     judgement = decisions.ruling(occurrence, standing, kind)
-    if verdict_id:
-        chosen = get_object_or_404(occurrence.verdicts, pk=verdict_id)
-        carried = [opinion.proposal for opinion in standing.opinions if opinion.id == chosen.pk]
-        if (proposal := chosen.proposal_id or next(iter(carried), None)) and kind == Kind.ERROR:
-            judgement = judgement._replace(proposal_id=proposal)
+    proposal = _tree_of(get_object_or_404(occurrence.verdicts, pk=verdict_id), standing) if verdict_id else None
+    if proposal and kind == Kind.ERROR:
+        judgement = judgement._replace(proposal_id=proposal)
+        offer_again(proposal)
     decision = corpus.decisions.create(author=user, action=Action.RULE, batch=batch, occurrence=occurrence)
     _decide(decision, [judgement])
     return decision
+
+
+def _tree_of(verdict: Verdict, standing: Standing) -> int | None:
+    """Return the proposal that goes with a verdict. Refuse if its author has said something else since."""
+    if verdict.final:
+        return verdict.proposal_id
+    now = standing.opinion_of(verdict.author_id)
+    is_older = now and now.proposed_in > verdict.decision_id and now.proposal != verdict.proposal_id
+    if not now or now.kind != verdict.kind or is_older or verdict.proposal_id not in (None, now.proposal):
+        raise Conflict(REVISED, name=verdict.author.username)
+    return now.proposal
 
 
 def _decide(decision: Decision, judgements: list[Judgement]) -> None:
@@ -120,7 +131,7 @@ def as_shown(corpus: Corpus, occurrence_id: int, finding_id: int | None, version
 
 
 def check_assignment(corpus: Corpus, user: User, occurrence: Occurrence, standing: Standing) -> None:
-    is_second_review = occurrence.double and len(standing.opinions) == 1 and not standing.ruling
+    is_second_review = standing.opinions and demands.awaits_review(standing, double=occurrence.double)
     if corpus.allows(Role.LEAD) or is_second_review or standing.opinion_of(user.pk):
         return
     if assignments.among_others(corpus, user.pk, [occurrence.pk]):

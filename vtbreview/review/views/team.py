@@ -7,12 +7,12 @@ from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora import members
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus, Role
-from vtbreview.corrections.comparing import compared
-from vtbreview.review import assignments, threads
+from vtbreview.review import assignments, filters, threads
 from vtbreview.review.items import Item, items
 from vtbreview.review.models import Kind, Proposal, Scope
 from vtbreview.review.records import standing_of
 from vtbreview.review.services.proposals import tree_now
+from vtbreview.review.summaries import drawn_proposal
 from vtbreview.scans.models import CONTESTED, JUDGED, Occurrence, Outcome, State
 
 
@@ -40,10 +40,13 @@ def adjudication(request: SignedInRequest, corpus: Corpus) -> Context:
         .order_by("-last"),
     }
     showing = next((name for name in lists if name in request.GET), "contested")
-    page = Paginator(lists[showing].values_list("id", flat=True), 1).get_page(request.GET.get("page"))
+    listed, search = lists[showing], request.GET.get("search", "").replace("\0", "").strip()
+    if search:
+        listed = listed.filter(filters.condition("rule", search) | filters.condition("file", search))
+    page = Paginator(listed.values_list("id", flat=True), 1).get_page(request.GET.get("page"))
     last = rulings.filter(author=request.user, whole_rule=False).select_related("decision", "finding__flag").last()
     counts = {name: each.count() for name, each in lists.items()}
-    context: Context = {"page": page, "showing": showing, "counts": counts}
+    context: Context = {"page": page, "showing": showing, "counts": counts, "search": search}
     context["last"] = last if last and last.kind != Kind.CLEARED else None
     for item in items(corpus, request.user, list(page)):
         context |= {"item": item, "opinions": _opinions(item)}
@@ -55,14 +58,16 @@ def _opinions(item: Item) -> list[Context]:
     standing, sentence = standing_of(item["occurrence"]), item["sentence"]
     offered = {opinion.id: opinion.proposal for opinion in standing.opinions}
     proposals = Proposal.objects.in_bulk(filter(None, offered.values()))
+    reviews = sorted((each for each in item["verdicts"] if not each.final), key=lambda each: each.author.username)
     opinions = []
-    for verdict in (verdict for verdict in item["verdicts"] if not verdict.final):
-        opinion: Context = {"verdict": verdict}
+    for verdict in reviews:
+        is_new = standing.ruling is not None and verdict.decision_id > standing.ruling.decision
+        opinion: Context = {"verdict": verdict, "is_new": is_new}
         if proposal := proposals.get(offered[verdict.pk]):
-            text = tree_now(proposal, sentence)
-            opinion["tree"] = compared([(sentence.text, text or proposal.text)])[0]["after"]
+            opinion["tree"] = drawn_proposal(proposal, sentence)
             opinion["reasons"] = proposal.verdicts.filter(author=verdict.author).exclude(decision__reason="")
-            opinion |= {"outdated": text is None, "saved": proposal.pk in standing.applied}
+            opinion["outdated"] = tree_now(proposal, sentence) is None
+            opinion["saved"], opinion["rejected"] = proposal.pk in standing.applied, proposal.pk in standing.rejected
         opinions.append(opinion)
     return opinions
 

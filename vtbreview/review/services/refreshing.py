@@ -1,7 +1,9 @@
 """Keep the stored states in line with the records. Whatever changes a record calls `refresh`, under the lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -10,11 +12,31 @@ from django.utils import timezone
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus, FileState
 from vtbreview.review import assignments, blindness, progress
+from vtbreview.review.demands import awaits_review
 from vtbreview.review.models import Decision, Kind, Proposal
 from vtbreview.review.records import standings
 from vtbreview.review.state import Facts, state
 from vtbreview.scans import tracking
 from vtbreview.scans.models import JUDGED, Flag, Occurrence, Outcome, State
+
+
+class Cached(NamedTuple):
+    """What an occurrence's row keeps of its records."""
+
+    state: str
+    outcome: str
+    first_reviewer: int | None
+    finding: int
+
+
+class _Stored(NamedTuple):
+    id: int
+    flag: int
+    double: bool
+    judged: datetime | None
+    cached: Cached
+    facts: Facts
+
 
 FACTS = (  # in the order of `Facts`
     "repair",
@@ -25,52 +47,63 @@ FACTS = (  # in the order of `Facts`
     Q(sample__isnull=False),
     Q(sentence__file__state=FileState.CURRENT),
 )
-CACHED = ("state", "outcome", "first_reviewer", "finding")
 
 
-def refresh(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> None:
-    for flags in bulk.chunks(_store(corpus, occurrences)):
-        judged_whole = Decision.objects.filter(whole_rule__in=flags).order_by()
-        _refresh_validity(corpus, set(judged_whole.values_list("whole_rule", flat=True)))
+def refresh(corpus: Corpus, occurrences: QuerySet[Occurrence], *, judged_anew: Container[int] = ()) -> None:
+    """`judged_anew` names the occurrences whose verdicts have changed."""
+    flags = _store(corpus, occurrences, judged_anew)
+    _refresh_validity(corpus, flags & _judged_whole())
 
 
 def refresh_rules(corpus: Corpus) -> None:
     """Call this when the assignments have changed."""
-    judged_whole = corpus.decisions.exclude(whole_rule=None).values_list("whole_rule", flat=True)
-    for flags in bulk.chunks(set(judged_whole)):
-        _refresh_validity(corpus, flags)
+    _refresh_validity(corpus, _judged_whole(corpus=corpus))
+
+
+def _judged_whole(**which: Corpus) -> set[int]:
+    """Return the flags that anybody has ever judged as a whole. They are few."""
+    decisions = Decision.objects.filter(whole_rule__gt=0, **which).order_by()
+    return set(decisions.values_list("whole_rule", flat=True))
 
 
 def track(corpus: Corpus, sentences: Iterable[int]) -> None:
     """Find out what corrections have done to the flagged nodes of these sentences."""
     for some in bulk.chunks(sentences, tracking.BATCH):
         if occurrences := list(Occurrence.objects.filter(sentence__in=some).select_related("finding")):
-            applied = Proposal.objects.filter(occurrence__sentence__in=some, change__undone=0)
+            applied = Proposal.objects.filter(occurrence__sentence__in=some, change__undone=0, on_purpose=True)
             tracking.follow(corpus, occurrences, set(applied.values_list("occurrence", flat=True)))
 
 
-def _store(corpus: Corpus, occurrences: QuerySet[Occurrence]) -> set[int]:
+def _store(corpus: Corpus, occurrences: QuerySet[Occurrence], judged_anew: Container[int] = ()) -> set[int]:
     """Return the occurrences' flags."""
-    stored = list(occurrences.order_by().values_list("id", "finding__flag", "double", "judged", *CACHED, *FACTS))  # type: ignore[arg-type]
-    decided, gains, rows, revealed = standings(row[0] for row in stored), Counter[str](), [], []
-    now, adapt = timezone.now(), connection.ops.adapt_datetimefield_value
-    for pk, _flag, double, judged, old_state, old_outcome, old_reviewer, old_finding, *facts in stored:
-        outcome, reviewer, finding = Outcome.NONE, None, old_finding
-        if (standing := decided.get(pk)) and standing.first:
-            outcome, reviewer, finding = standing.outcome, standing.first.author, standing.first.finding
-            if not blindness.is_blind(standing, double=double):
-                revealed.append(pk)
-        new_state = state(outcome, Facts(*facts))
-        if (new_state, outcome, reviewer, finding) != (old_state, old_outcome, old_reviewer, old_finding):
-            judged = (judged or now) if new_state in JUDGED else None
-            rows.append((new_state.value, outcome.value, reviewer, finding, adapt(judged), pk))
-            gains[new_state] += 1
-            gains[old_state] -= 1
-    bulk.update(Occurrence, (*CACHED, "judged"), rows)
+    stored = list(_read(occurrences))
+    decided = standings(each.id for each in stored if each.cached.outcome or each.id in judged_anew)
+    now, gains, rows, revealed = timezone.now(), Counter[str](), [], []
+    for each in stored:
+        standing = decided.get(each.id)
+        if standing and standing.first:
+            first, outcome = standing.first, standing.outcome.value
+            cached = Cached(state(outcome, each.facts).value, outcome, first.author, first.finding)
+            if not awaits_review(standing, double=each.double):
+                revealed.append(each.id)
+        else:
+            cached = Cached(state("", each.facts).value, "", None, each.cached.finding)
+        if cached != each.cached:
+            judged = (each.judged or now) if cached.state in JUDGED else None
+            rows.append((*cached, connection.ops.adapt_datetimefield_value(judged), each.id))
+            gains[cached.state] += 1
+            gains[each.cached.state] -= 1
+    bulk.update(Occurrence, (*Cached._fields, "judged"), rows)
     progress.count_today(corpus, gains)
     for ids in bulk.chunks(revealed):
         blindness.reveal(ids)
-    return {row[1] for row in stored}
+    return {each.flag for each in stored}
+
+
+def _read(occurrences: QuerySet[Occurrence]) -> Iterator[_Stored]:
+    rows = occurrences.order_by().values_list("id", "finding__flag", "double", "judged", *Cached._fields, *FACTS)  # type: ignore[arg-type]
+    for pk, flag, double, judged, *rest in rows:
+        yield _Stored(pk, flag, double, judged, Cached(*rest[: len(Cached._fields)]), Facts(*rest[-len(FACTS) :]))
 
 
 def _refresh_validity(corpus: Corpus, flags: Collection[int]) -> None:
