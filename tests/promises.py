@@ -1,6 +1,6 @@
 """A simple model of a team's work on a tiny corpus, which knows nothing of how the product keeps its records.
 
-Each sentence has three slots for labels. Two start mistyped and get flagged, and the third is sound.
+Each sentence has three slots for labels, of which two start mistyped and get flagged, and one for a bracket.
 """
 
 import re
@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from tests.samples import SOUND_TREES, framed
 
-TREE = "(S (NP-SUB ({subject} {name})) (VP (V-H đi) ({phrase} ({head} tới) (NP (N-H chợ)))) (. .))"
+TREE = "(S (NP-SUB ({subject} {name})) (VP (V-H đi) ({phrase} ({head} tới) {object})) (. .))"
 SLOTS = re.compile(
     r"\(S \(NP-SUB \((?P<subject>\S+) (?P<name>\S+)\)\) \(VP \(V-H đi\) \((?P<phrase>\S+) \((?P<head>\S+) "
+    r"tới\) (?P<object>.*)\)\) \(\. \.\)\)"
 )
-MISTYPED = {"subject": "N-H", "phrase": "PPLOC", "head": "Ex-H"}
+MISTYPED = {"subject": "N-H", "phrase": "PPLOC", "head": "Ex-H", "object": "(NP (N-H chợ))"}
 LABELS = {"subject": ["P-H", "Np-H"], "phrase": ["PP-LOC", "PP-DIR"], "head": ["E-H", "V-H"]}
+LABELS["object"] = ["(N-H chợ)", "(NP (N-H chợ))"]
 SLOT_AT = {(2, 4): "phrase", (2, 3): "head"}  # by span
 NAMES = ["ta", "nó"]
 BACKGROUND = framed(SOUND_TREES[::3])

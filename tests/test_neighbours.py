@@ -71,6 +71,8 @@ def test_an_edit_of_two_flagged_labels_waits_for_both_reviews(lead):
     assert ([lead.state(first), lead.state(second)], lead.exported()) == (["disputed"] * 2, text)
     binh.judge(second, "error")
     assert [lead.state(first), lead.state(second)] == ["corrected"] * 2
+    binh.undo()
+    assert ([lead.state(first), lead.state(second)], lead.exported()) == (["disputed"] * 2, text)
 
 
 def test_an_agreed_tree_is_not_changed_by_one_reviewer_alone(lead, an, binh, doubled):

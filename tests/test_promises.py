@@ -51,7 +51,8 @@ class Team(RuleBasedStateMachine):
         self.clock.start()
         self.file = {name: dict(MISTYPED) for name in NAMES}
         self.requests, self.shown, self.seen, self.past_days = [], {}, {name: set() for name in people}, {}
-        self.double, self.rejected = {}, {}  # by flag
+        self.double, self.rejected = {}, set()  # of flags
+        self.need_approval, self.approved, self.approved_by_rulings = set(), set(), set()  # change sets
         self.verdict_count = self.last_change = 0
 
     def tick(self):
@@ -61,10 +62,10 @@ class Team(RuleBasedStateMachine):
     def teardown(self):
         self.clock.stop()
 
-    @initialize(double=st.booleans(), approval=st.booleans())
-    def start(self, double, approval):
+    @initialize(double=st.booleans(), approval=st.booleans(), detector=st.sampled_from(["form", "form", "published"]))
+    def start(self, double, approval, detector):
         cache.clear()
-        corpus = self.lead.new_corpus({"a.prd": file_of(self.file), "b.prd": BACKGROUND}, detector="form")
+        corpus = self.lead.new_corpus({"a.prd": file_of(self.file), "b.prd": BACKGROUND}, detector=detector)
         for name in ("an", "binh"):
             self.people[name].corpus = corpus
             corpus.members.create(user=self.people[name].user, role="annotator")
@@ -86,7 +87,19 @@ class Team(RuleBasedStateMachine):
             for revision in self.lead.get(f"changes/{change['id']}/revisions/")["results"]:
                 self.model.add_revision(change, revision)
             if change["author"] != "lead" and (self.approval or change["pending"]):
-                self.model.unapproved.add(change["id"])
+                self.need_approval.add(change["id"])
+        self.model.unapproved = self.need_approval - self.approved - self.approved_by_rulings
+
+    def note_approvals(self, name, press):
+        """A ruling approves the trees of its own flag, and its undoing withdraws that. Nothing else does either."""
+        now = {change["id"] for change in self.changes if change["approved_by"]} - self.approved
+        ruled = {self.flag(each.flag)["sentence"] for each in press.verdicts if each.final}
+        for pk in now - self.approved_by_rulings:
+            assert name == "lead"
+            assert not press.verdicts or any(step.change == pk for each in ruled for step in self.model.steps[each])
+        assert name == "lead" or now == self.approved_by_rulings
+        self.approved_by_rulings = now
+        self.model.unapproved = self.need_approval - self.approved - now
 
     def picture(self):
         texts = {pk: sentence["text"] for pk, sentence in self.sentences.items()}
@@ -103,7 +116,9 @@ class Team(RuleBasedStateMachine):
             assert self.picture() == before
             return None
         self.requests.append((name, path, data))
-        return self.note_verdicts(name, data["batch"], before[0], guarded)
+        press = self.note_verdicts(name, data["batch"], before[0], guarded)
+        self.note_approvals(name, press)
+        return press
 
     def note_verdicts(self, name, batch, texts, guarded):
         rows = self.lead.get("verdicts/", page_size=1000)["results"]
@@ -177,6 +192,14 @@ class Team(RuleBasedStateMachine):
     def edit_anything(self, name, number, edited, choice, flagged):
         self.edit(name, pick(self.flags, number), {slot: LABELS[slot][choice] for slot in edited}, flagged, False)
 
+    @rule(first=people, second=people, number=numbers, answer=st.sampled_from([0, 1, "error", "error", "false_alarm"]))
+    def meet_on_one_flag(self, first, second, number, answer):
+        self.mend_a_flagged_node(first, number, 0, True, False)
+        if answer in (0, 1):
+            self.mend_a_flagged_node(second, number, answer, True, False)
+        else:
+            self.judge(second, number, answer, False, False)
+
     def edit(self, name, flag, labels, from_the_flag, undo):
         if sentence := self.sentences.get(flag["sentence"]):
             ((word, old),) = trees_in(sentence["text"]).items()
@@ -212,7 +235,11 @@ class Team(RuleBasedStateMachine):
         flag = pick(self.flags, number)
         verdicts = [each for each in self.lead.item(flag)["verdicts"] if not each["final"]]
         chosen = {"verdict": pick(verdicts, whose)["id"]} if verdicts and whose is not None else {}
-        self.decide("lead", "verdicts/adjudicate/", then_undo=undo, occurrence=flag["id"], kind=kind, **chosen)
+        press = self.decide("lead", "verdicts/adjudicate/", then_undo=undo, occurrence=flag["id"], kind=kind, **chosen)
+        if press and not undo:
+            assert self.flag(flag["id"])["state"] in ({"error", "corrected"} if kind == "error" else {kind})
+            now = slots(self.sentences[flag["sentence"]]["text"])
+            assert press.verdicts[0].tree.items() <= now.items() or len(self.model.steps[flag["sentence"]]) > 1
 
     @rule(name=people)
     def press_z(self, name):
@@ -240,7 +267,8 @@ class Team(RuleBasedStateMachine):
         if decisions.get(batch=press.batch).undoes_id is None:
             self.model.presses.append(press)
             if name == "lead":
-                self.rejected |= {flag["id"]: change for flag in self.flags}
+                touched = {pk for pk, steps in self.model.steps.items() if any(s.change == change["id"] for s in steps)}
+                self.rejected |= {flag["id"] for flag in self.flags if flag["sentence"] in touched}
         undone = set(map(str, decisions.filter(undone=True).values_list("batch", flat=True)))
         for each in self.model.presses:
             assert each.author == name or each.undone == (each.batch in undone)
@@ -251,7 +279,7 @@ class Team(RuleBasedStateMachine):
         if self.changes:
             change = pick(self.changes, number)
             chosen = [each for each in self.changes if each == change or (everything and each["id"] < change["id"])]
-            self.model.unapproved -= {each["id"] for each in chosen if each["pending"]}
+            self.approved |= {each["id"] for each in chosen if each["pending"]}
             self.lead.post(
                 *["changes/approve/" if everything else f"changes/{change['id']}/approve/"], up_to=change["id"]
             )
@@ -349,8 +377,26 @@ class Team(RuleBasedStateMachine):
     def check_nothing_agreed_is_missing(self, flag):
         latest = {each.author: each for each in self.model.said(flag["id"])}
         offered = any(SLOT_AT[flag["start"], flag["end"]] in each.tree for each in latest.values())
-        if offered and flag["id"] not in self.rejected:
-            assert flag["state"] in ("corrected", "disputed")
+        neighbours = [each for each in self.flags if each["sentence"] == flag["sentence"] and each != flag]
+        waits = any(each["state"] in ("open", "unsure") and self.model.opinions(each["id"]) for each in neighbours)
+        undone = any(step.correction for step in self.model.steps.get(flag["sentence"], []))
+        if offered and flag["id"] not in self.rejected and not waits:
+            assert flag["state"] in ("corrected", "disputed") or (undone and self.was_made_twice(flag))
+
+    def was_made_twice(self, flag):
+        """The same change also came by another way, and went when that one was undone."""
+        slot = SLOT_AT[flag["start"], flag["end"]]
+        return any(slot in step.labels for step in self.model.steps[flag["sentence"]] if step.correction)
+
+    @invariant()
+    def a_flagged_rule_is_corrected_only_by_a_change_near_its_node(self):
+        for flag in self.flags:
+            if flag["rule"].startswith("PPLOC^") and (sentence := self.sentences.get(flag["sentence"])):
+                now, uploaded = slots(sentence["text"]), self.model.uploaded[flag["sentence"]]
+                if flag["state"] == "corrected":
+                    assert any(step.labels.keys() - {"subject"} for step in self.model.steps[flag["sentence"]])
+                if flag["state"] in ("false_alarm", "error", "open"):
+                    assert now["phrase"] == uploaded["phrase"]
 
     @invariant()
     def flags_go_with_their_sentences(self):

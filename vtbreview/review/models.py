@@ -92,6 +92,7 @@ class Proposal(models.Model):
     change = models.OneToOneField(ChangeSet, models.CASCADE, null=True, related_name="proposal")  # that applied it
     on_purpose = models.BooleanField(default=True)  # made from its flag, and not on a page or by a bulk fix
     obstacle = models.CharField(max_length=10, choices=Obstacle, blank=True)
+    obstacle_met_in = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="held_proposals")
 
     class Meta:
         ordering = ["id"]

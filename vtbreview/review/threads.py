@@ -37,7 +37,7 @@ def by_occurrence(notes: Iterable[Note]) -> dict[int, list[Note]]:
 
 
 def questions(corpus: Corpus, user: User, search: str = "") -> list[Question]:
-    """Return the questions that the user may read, the newest first. `search` looks in threads, names, rules and files."""
+    """Return the questions that the user may read, the newest first. `search` looks in rules and file names too."""
     readable = blindness.notes_for(corpus, user).filter(corpus=corpus)
     notes = readable.filter(occurrence__in=readable.filter(question=True).values("occurrence"))
     found = [Question(*thread) for thread in by_occurrence(notes).items()]

@@ -88,6 +88,19 @@ def _take_back(decision: Decision, occurrence_id: int, standing: Standing) -> No
         decisions.save(decision, changes, undoes=proposal.change)
 
 
+def take_back_if_objected(decision: Decision, proposal: Proposal) -> None:
+    """An undone decision may have cleared the way for another flag's tree. That tree waits again."""
+    assert proposal.change
+    if proposal.pk not in standings([proposal.occurrence_id])[proposal.occurrence_id].trees:
+        return  # `conclude` takes it back anyway
+    without = undoing.reversal(proposal.change)
+    against = objections.to([change._replace(applies=True) for change in without], exempt=proposal.occurrence_id)
+    if any(
+        each.touch.changes_the_node and each.touch.occurrence.pk in decision.reached.occurrences for each in against
+    ):
+        decisions.save(decision, without, undoes=proposal.change)
+
+
 def _approve(decision: Decision, decided: Mapping[int, Standing]) -> None:
     """A lead's ruling reaches the export. It approves what annotators had done and undone to the flag's trees."""
     for pk, standing in decided.items():
@@ -104,7 +117,7 @@ def _apply_missing(decision: Decision, standing: Standing) -> None:
         if obstacle == Obstacle.CLASH and standing.ruling and standing.ruling.decision == decision.pk:
             raise Conflict(OUTDATED)
         if obstacle != proposal.obstacle:
-            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle)
+            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle, obstacle_met_in=decision)
         if obstacle in (Obstacle.CLASH, Obstacle.REVIEW):
             return
 

@@ -16,10 +16,10 @@ from vtbreview.corrections.services import approval
 from vtbreview.corrections.services.saving import Change
 from vtbreview.corrections.services.undoing import reversal
 from vtbreview.review import records
-from vtbreview.review.models import Action, Decision, Kind, Proposal, Verdict
+from vtbreview.review.models import Action, Decision, Kind, Obstacle, Proposal, Verdict
 from vtbreview.review.services import decisions, objections
 from vtbreview.review.services.decisions import Judgement
-from vtbreview.review.services.proposals import conclude
+from vtbreview.review.services.proposals import conclude, take_back_if_objected
 from vtbreview.web.errors import Conflict
 
 UNDOINGS = (Action.UNDO, Action.REVERT, Action.REJECT)
@@ -106,10 +106,14 @@ def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: 
         each.save(update_fields=["undone"])
     decision = corpus.decisions.create(author=user, action=Action.UNDO, batch=batch, undoes=target)
     _log_what_stands(decision, original)
+    judged = set(decision.reached.occurrences)
 
     approval.withdraw(Approval.objects.filter(pk__in=target.approvals.values("approval")))
+    target.held_proposals.filter(obstacle=Obstacle.REDUNDANT).update(obstacle=Obstacle.NONE)
     for change in target.changes:
         if proposal := _proposal_of(change):  # it follows from the verdicts, so `conclude` sees to it
+            if proposal.occurrence_id not in judged:
+                take_back_if_objected(decision, proposal)
             decisions.bear_on(decision, [proposal.occurrence])
         elif changes := _not_withdrawn(reversal(change, partly=partly)):
             _reverse(decision, change, changes)
