@@ -15,15 +15,15 @@ QUEUE = "The queue page with its first items"
 JUDGE_MANY = """
 import random, uuid
 from django.db import transaction
-from vtbreview.review import verdicts
-people = [User.objects.create_user(f"person{i}") for i in range(5)]
-ids, rows = list(Occurrence.objects.order_by("rank").values_list("id", flat=True)[:45_000]), []
-for i, pk in enumerate(ids + ids[:5000]):
-    kind, author = random.choice(["error", "false_alarm"]), people[(i + i // len(ids)) % 5]
-    rows.append(Verdict(corpus_id=1, occurrence_id=pk, author=author, kind=kind, batch=uuid.uuid4()))
+from vtbreview.review.services import decisions, proposals
+corpus, people = Corpus.objects.get(), [User.objects.create_user(f"person{i}") for i in range(5)]
+flags = list(Occurrence.objects.select_related("finding").order_by("rank")[:45_000])
 with transaction.atomic():
-    Verdict.objects.bulk_create(rows)
-    verdicts.settle(Occurrence.objects.all())
+    for number, author in enumerate(people):
+        decision = corpus.decisions.create(author=author, action="judge", batch=uuid.uuid4())
+        own = flags[number::5] + flags[(number + 1) % 5 : 5000 : 5]
+        decisions.give(decision, [decisions.Judgement(flag, random.choice(["error", "false_alarm"])) for flag in own])
+        proposals.conclude(decision)
 """
 
 
@@ -46,12 +46,19 @@ def served(folder: Path, size: int) -> Iterator[Deployment]:
 def actions(site: Deployment) -> Actions:
     occurrences = site.call("get", "occurrences/", state="open", page_size=1000)["results"]
     sentences = site.call("get", "sentences/")["results"]
+    items = (site.call("get", f"occurrences/{each['id']}/") for each in occurrences[:100] if each["sentence"] > 100)
+    suggested = list({item["sentence"]["id"]: item for item in items if item["fixes"]}.values())
     first, edit = sentences.pop(), {"op": "wrap", "path": [0, 0], "text": "XP"}
 
     def save() -> None:
         sentence = sentences.pop()
         text = sentence["text"].replace("(ROOT (", "(ROOT (X", 1)
         site.call("post", f"sentences/{sentence['id']}/correct/", text=text, version=sentence["version"])
+
+    def apply_a_suggestion() -> None:
+        item = suggested.pop()
+        draft = {"text": item["fixes"][0]["text"], "version": 0, "change_words": True}
+        site.call("post", f"sentences/{item['sentence']['id']}/correct/", occurrence=item["occurrence"]["id"], **draft)
 
     return {
         QUEUE: lambda: (site.request("get", "/corpora/1/review/"), site.call("post", "queue/")),
@@ -60,6 +67,8 @@ def actions(site: Deployment) -> Actions:
         ),
         "A verdict": lambda: site.call("post", "verdicts/", occurrence=occurrences.pop()["id"], kind="false_alarm"),
         "Saving a correction": save,
+        "Applying a suggestion": apply_a_suggestion,
+        "Undoing that": partial(site.call, "post", "verdicts/undo/"),
     }
 
 

@@ -1,15 +1,23 @@
-"""Versions of sentences, ready to be drawn side by side."""
+"""Versions of sentences, ready to be compared and drawn side by side."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from detection.treebank.difference import Difference
+from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
 from vtbreview.corrections.models import Revision
 
 
+@lru_cache(maxsize=1)  # a save looks at its two trees several times
+def read_pairs(pairs: tuple[tuple[str, str], ...]) -> Forest:
+    """Return a forest in which pair `i` is the sentences `2 * i` and `2 * i + 1`."""
+    return read_forest([text for pair in pairs for text in pair])
+
+
 def compared(pairs: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
-    forest = read_forest([text for pair in pairs for text in pair])
+    forest = read_pairs(tuple(pairs))
     trees = (Difference(forest, 2 * i, 2 * i + 1).outlines() for i in range(len(pairs)))
     return [
         {"before": before, "after": after, "texts": pair} for pair, (before, after) in zip(pairs, trees, strict=True)

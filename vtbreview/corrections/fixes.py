@@ -14,10 +14,10 @@ from detection.treebank.edits.apply import WORD_OPERATIONS, apply, apply_at
 from detection.treebank.edits.repeat import generalise
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
-from detection.treebank.trees import one_line, parse, tree_at
+from detection.treebank.trees import one_line, tree_at
 from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections import searching
-from vtbreview.corrections.comparing import compared
+from vtbreview.corrections.comparing import compared, read_pairs
 from vtbreview.corrections.models import ChangeSet, Revision
 from vtbreview.corrections.services import saving
 
@@ -42,9 +42,9 @@ class Fix:
 
 def same_fix(corpus: Corpus, change: ChangeSet) -> dict[str, Any] | None:
     """Return the search and the edit that would repeat a correction."""
-    revision = change.revisions.all()[0]
+    forest = read_pairs(tuple(change.revisions.values_list("before", "after")[:1]))
     with suppress(Refusal):  # the repair of an unreadable sentence
-        if fix := generalise(parse(revision.before), parse(revision.after), corpus.tagset):
+        if fix := generalise(tree_at(forest, 0), tree_at(forest, 1), corpus.tagset):
             return {"kind": "pattern", "query": fix[0], "op": fix[1].op, "text": fix[1].text}
     return None
 

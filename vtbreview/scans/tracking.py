@@ -10,12 +10,12 @@ from detection.treebank.alignment import Alignment, Reach
 from detection.treebank.difference import Difference
 from detection.treebank.edits import Edit
 from detection.treebank.forest import NONE, NodeKey
-from detection.treebank.reader import read_forest
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus
 from vtbreview.corrections import history
+from vtbreview.corrections.comparing import read_pairs
 from vtbreview.corrections.models import Revision
 from vtbreview.scans.models import Finding, Occurrence, Repair
 from vtbreview.scans.rules import rule_counts
@@ -52,7 +52,7 @@ class Comparisons:
 
     def __init__(self, pairs: Collection[Pair]) -> None:
         self._number = {pair: 2 * i for i, pair in enumerate(pairs)}
-        self._forest = read_forest([text for pair in pairs for text in pair])
+        self._forest = read_pairs(tuple(pairs))
         self._differences = {pair: Difference(self._forest, i, i + 1) for pair, i in self._number.items()}
         self._classes: Classes | None = None
         self.alignments = {pair: Alignment(difference) for pair, difference in self._differences.items()}

@@ -10,7 +10,6 @@ from nltk import Tree
 from detection.messages import Refusal, _
 from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
-from detection.treebank.reader import read_forest
 from detection.treebank.sentences import find_sentences
 from detection.treebank.splicing import encode
 from detection.treebank.trees import parse, tree_at
@@ -18,6 +17,7 @@ from detection.treebank.writer import write_like
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections import history
+from vtbreview.corrections.comparing import read_pairs
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import ChangeSet, Revision
 
@@ -50,7 +50,7 @@ def prepare(sentence: Sentence, text: str, *, change_words: bool) -> Change:
     written = laid_out(sentence, parse(text))
     check_storable(sentence, written)
     if not sentence.problem:
-        forest = read_forest([sentence.text, written])
+        forest = read_pairs(((sentence.text, written),))
         if tree_at(forest, 0) == tree_at(forest, 1):
             raise Refusal(_("Nothing has changed."))
         if not change_words and real_words(forest, 0) != real_words(forest, 1):
@@ -82,7 +82,7 @@ def record(
 
 def _write(change_set: ChangeSet, changes: Sequence[Change]) -> None:
     status = Status.WAITING if change_set.needs_approval else Status.EXPORTED
-    forest = read_forest([text for change in changes for text in (change.sentence.text, change.text)])
+    forest = read_pairs(tuple((change.sentence.text, change.text) for change in changes))
     revisions, sentences = [], []
     for i, (sentence, text, correction, applies) in enumerate(changes):
         version, summary, problem = sentence.version + 1, _summary(forest, 2 * i), forest.problems.get(2 * i + 1)
