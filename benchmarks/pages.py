@@ -57,7 +57,7 @@ def actions(site: Deployment) -> Actions:
 
     def apply_a_suggestion() -> None:
         item = suggested.pop()
-        draft = {"text": item["fixes"][0]["text"], "version": 0, "change_words": True}
+        draft = {"text": item["fixes"][0]["text"], "version": item["sentence"]["version"], "change_words": True}
         site.call("post", f"sentences/{item['sentence']['id']}/correct/", occurrence=item["occurrence"]["id"], **draft)
 
     return {

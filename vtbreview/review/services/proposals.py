@@ -101,10 +101,16 @@ def take_back_if_objected(decision: Decision, proposal: Proposal) -> None:
         decisions.save(decision, without, undoes=proposal.change)
 
 
+def _is_by_the_ruler(decision: Decision, standing: Standing) -> bool:
+    """Tell whether a decision comes from the author of a flag's ruling, who is still a lead."""
+    has_ruled = standing.ruling is not None and standing.ruling.author == decision.author_id
+    return has_ruled and decision.corpus.is_led_by(decision.author_id)
+
+
 def _approve(decision: Decision, decided: Mapping[int, Standing]) -> None:
     """A lead's ruling reaches the export. It approves what annotators had done and undone to the flag's trees."""
     for pk, standing in decided.items():
-        if standing.ruling and standing.ruling.author == decision.author_id and demands.is_ruled(standing):
+        if demands.is_ruled(standing) and _is_by_the_ruler(decision, standing):
             of_the_flag = Q(proposal__occurrence=pk) | Q(revisions__correction__change__proposal__occurrence=pk)
             waiting = decision.corpus.changes.filter(of_the_flag, pending=True)
             for given in approval.approve(corpus=decision.corpus, lead=decision.author, changes=waiting):
@@ -136,7 +142,7 @@ def _apply(decision: Decision, proposal: Proposal, standing: Standing) -> Obstac
     if not ruling and objections.repeat_a_rejection([change]):
         return Obstacle.CLASH
     against = objections.to([change], exempt=proposal.occurrence_id)
-    if against and not (ruling and ruling.author == decision.author_id and objections.overrule(decision, against)):
+    if against and not (ruling and _is_by_the_ruler(decision, standing) and objections.overrule(decision, against)):
         return Obstacle.CLASH if any(each.demand == Demand.RULING for each in against) else Obstacle.REVIEW
 
     offered = list(proposal.verdicts.in_force().values_list("author", "decision__reason"))
