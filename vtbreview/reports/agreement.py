@@ -1,6 +1,6 @@
 """How far people agree on the occurrences that more than one of them judged."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations
 from typing import Any
 
@@ -9,6 +9,7 @@ from nltk.metrics.agreement import AnnotationTask
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
 from vtbreview.review.demands import awaits_review
+from vtbreview.review.models import Kind
 from vtbreview.review.records import standings
 from vtbreview.scans.models import State
 
@@ -17,14 +18,20 @@ Standing = dict[tuple[int, str], str]  # an occurrence and a person's name -> th
 
 def standing(corpus: Corpus) -> Standing:
     """Rulings are left out. A first verdict that the second reviewer must not see has no kind."""
-    judged = corpus.occurrences.filter(first_reviewer__isnull=False).exclude(state=State.WITHDRAWN)
-    double = dict(judged.values_list("id", "double"))
-    names = dict(User.objects.values_list("id", "username"))
-    return {
-        (pk, names[opinion.author]): "" if awaits_review(decided, double=double[pk]) else opinion.kind
-        for pk, decided in standings(double).items()
-        for opinion in decided.opinions
-    }
+    said = corpus.verdicts.in_force().exclude(occurrence__state=State.WITHDRAWN).order_by()
+    rows = list(said.values_list("occurrence", "occurrence__double", "author", "kind", "final"))
+    names, counts = dict(User.objects.values_list("id", "username")), Counter(row[0] for row in rows)
+    kinds: Standing = {}
+    to_weigh: dict[int, bool] = {}
+    for pk, double, author, kind, final in rows:
+        if counts[pk] > 1:
+            to_weigh[pk] = double
+        elif not final and kind != Kind.CLEARED:  # most have one verdict, which needs no weighing
+            kinds[pk, names[author]] = "" if double else kind
+    for pk, decided in standings(to_weigh).items():
+        is_blind = awaits_review(decided, double=to_weigh[pk])
+        kinds |= {(pk, names[opinion.author]): "" if is_blind else opinion.kind for opinion in decided.opinions}
+    return kinds
 
 
 def agreement(verdicts: Standing) -> dict[str, Any]:
