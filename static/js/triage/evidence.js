@@ -36,8 +36,9 @@ export function showDecided({ occurrence, path, mark, saving, verdicts, notices,
     html("p", { class: "row" }, html("b", {}, author), final && _("ruled"), html("span", { class: `badge ${kind}` }, names[kind])),
   );
   const remarks = notices.map((notice) => html("p", { class: "soft" }, notice));
-  const frame = proposed && html("div", { class: "drawing", role: "group", "aria-label": _("Your proposed tree") });
-  put(byId("decided"), ...lines, ...remarks, frame).hidden = !lines.length && !remarks.length;
+  const frame = proposed && html("div", { class: "drawing" });
+  const caption = proposed && html("h2", { class: "caption" }, _("Your proposed tree"));
+  put(byId("decided"), ...lines, ...remarks, caption, frame).hidden = !lines.length && !remarks.length;
   if (proposed) new TreeView(frame).show(proposed, null, path ?? [0]);
 }
 

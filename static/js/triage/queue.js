@@ -137,7 +137,9 @@ export class Queue {
         "aria-current": first + i === this.position && "true",
         onclick: () => this.moveTo(first + i),
       };
-      const sign = html("i", { title: item.saving ? _("Saving…") : names[state] }, item.saving ? "…" : (SIGNS[item.proposed ? "corrected" : state] ?? "·"));
+      let sign = html("i", { title: names[state] }, SIGNS[state] ?? "·");
+      if (item.proposed) sign = html("i", { class: "proposed", title: _("Your proposed tree") }, SIGNS.corrected);
+      if (item.saving) sign = html("i", { title: _("Saving…") }, "…");
       return html("li", {}, html("button", attributes, sign, html("span", {}, item.occurrence.rule)));
     });
     put(byId("queue"), ...rows);
