@@ -74,7 +74,7 @@ class RulingApproval(models.Model):
 
 
 class Obstacle(models.TextChoices):
-    """Why a proposal was not applied when its flag had decided on it."""
+    """Why a proposal was not applied at the last try."""
 
     NONE = ""
     REVIEW = "review"  # it also changes a node whose flag waits for its second review
@@ -92,7 +92,7 @@ class Proposal(models.Model):
     change = models.OneToOneField(ChangeSet, models.CASCADE, null=True, related_name="proposal")  # that applied it
     on_purpose = models.BooleanField(default=True)  # made from its flag, and not on a page or by a bulk fix
     obstacle = models.CharField(max_length=10, choices=Obstacle, blank=True)
-    obstacle_met_in = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="held_proposals")
+    redundant_since = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["id"]

@@ -39,17 +39,23 @@ def _weighed(occurrences: Sequence[int]) -> dict[int, Standing]:
 
 
 def _offers(occurrences: Collection[int]) -> dict[int, dict[int, Offer]]:
-    proposals = Proposal.objects.filter(occurrence__in=occurrences)
-    columns = ("id", "occurrence", "builds_on", "obstacle", "change", "change__undone", "occurrence__sentence__version")
-    rows = list(proposals.values_list(*columns))
+    columns = ("id", "occurrence", "builds_on", "obstacle", "change", "redundant_since")
+    related = ("change__undone", "redundant_since__undone", "occurrence__sentence__version")
+    rows = list(Proposal.objects.filter(occurrence__in=occurrences).values(*columns, *related))
     rejected_in: dict[int, int] = {}
     # A sentence with one revision has had nothing undone.
-    if revised := [change for *_fields, change, _undone, version in rows if change and version > 1]:
+    if revised := [row["change"] for row in rows if row["change"] and row["occurrence__sentence__version"] > 1]:
         rejected = rejections().filter(correction__change__in=revised).order_by("id")
         rejected_in = dict(rejected.values_list("correction__change", "change__effect__decision"))
     offers: dict[int, dict[int, Offer]] = defaultdict(dict)
-    for pk, occurrence, builds_on, obstacle, change, is_undone, _version in rows:
-        offers[occurrence][pk] = Offer(builds_on, bool(change) and not is_undone, obstacle, rejected_in.get(change, 0))
+    for row in rows:
+        offers[row["occurrence"]][row["id"]] = Offer(
+            builds_on=row["builds_on"],
+            applied=bool(row["change"]) and not row["change__undone"],
+            obstacle=row["obstacle"],
+            redundant_in=0 if row["redundant_since__undone"] else row["redundant_since"] or 0,
+            rejected_in=rejected_in.get(row["change"], 0),
+        )
     return offers
 
 

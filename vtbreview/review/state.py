@@ -35,6 +35,7 @@ class Offer(NamedTuple):
     builds_on: int | None = None
     applied: bool = False
     obstacle: str = Obstacle.NONE
+    redundant_in: int = 0  # the decision in force that found its change made by another correction
     rejected_in: int = 0  # the last decision in force by which a lead undid it
 
 
@@ -73,7 +74,7 @@ def standing(verdicts: Sequence[Opinion], offers: Mapping[int, Offer], *, double
         outcome, trees = _ruled(ruling, later, offers, rejections)
     else:
         outcome, trees = _reviewed(opinions, offers, rejections, double=double)
-    missing = tuple(pk for pk in trees if not offers[pk].applied and offers[pk].obstacle != Obstacle.REDUNDANT)
+    missing = tuple(pk for pk in trees if not offers[pk].applied and not _is_redundant(pk, offers[pk], verdicts))
     if any(offers[pk].obstacle == Obstacle.CLASH for pk in missing):
         outcome = Outcome.DISPUTED
     applied = tuple(sorted(pk for pk, offer in offers.items() if offer.applied))
@@ -90,6 +91,12 @@ def _latest(verdicts: Iterable[Opinion]) -> tuple[Opinion, ...]:
         if verdict.kind != Kind.CLEARED:
             latest[verdict.author] = verdict
     return tuple(latest.values())
+
+
+def _is_redundant(proposal: int, offer: Offer, verdicts: Sequence[Opinion]) -> bool:
+    """The other correction answers for the change, even if it is undone, until somebody offers the tree again."""
+    offered_in = (verdict.decision for verdict in verdicts if verdict.proposal == proposal)
+    return bool(offer.redundant_in) and max(offered_in, default=0) <= offer.redundant_in
 
 
 def _rejections(offers: Mapping[int, Offer], rulings: Sequence[Opinion]) -> dict[int, int]:

@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
                 ),
                 ("on_purpose", models.BooleanField(default=True)),
                 ("obstacle", models.CharField(max_length=10, blank=True, choices=OBSTACLES)),
-                ("obstacle_met_in", link("review.decision", "held_proposals", models.SET_NULL, null=True)),
+                ("redundant_since", link("review.decision", on_delete=models.SET_NULL, null=True)),
             ],
             {"ordering": ["id"]},
         ),

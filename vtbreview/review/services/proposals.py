@@ -38,7 +38,6 @@ def propose(occurrence: Occurrence, standing: Standing, change: saving.Change, *
     builds_on = standing.applied[-1] if standing.applied else None
     for proposal in occurrence.proposals.filter(builds_on=builds_on):
         if parts(tree_now(proposal, change.sentence) or "") == parts(change.text):
-            offer_again(proposal.pk)
             return proposal
     return occurrence.proposals.create(
         version=change.sentence.version, text=change.text, builds_on_id=builds_on, on_purpose=on_purpose
@@ -53,11 +52,6 @@ def with_own_waiting_tree(change: saving.Change, standing: Standing, author_id: 
     waiting = tree_now(Proposal.objects.get(pk=own.proposal), change.sentence)
     both = waiting and history.rebased(change.sentence.text, change.text, waiting)
     return change._replace(text=both or change.text)
-
-
-def offer_again(proposal_id: int) -> None:
-    """Let a proposal be applied although it was once redundant."""
-    Proposal.objects.filter(pk=proposal_id, obstacle=Obstacle.REDUNDANT).update(obstacle=Obstacle.NONE)
 
 
 def conclude(decision: Decision) -> None:
@@ -122,8 +116,10 @@ def _apply_missing(decision: Decision, standing: Standing) -> None:
         obstacle = _apply(decision, proposal, standing)
         if obstacle == Obstacle.CLASH and standing.ruling and standing.ruling.decision == decision.pk:
             raise Conflict(OUTDATED)
-        if obstacle != proposal.obstacle:
-            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle, obstacle_met_in=decision)
+        if obstacle == Obstacle.REDUNDANT:
+            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle, redundant_since=decision)
+        elif obstacle != proposal.obstacle:
+            Proposal.objects.filter(pk=proposal.pk).update(obstacle=obstacle)
         if obstacle in (Obstacle.CLASH, Obstacle.REVIEW):
             return
 

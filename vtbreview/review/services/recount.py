@@ -20,7 +20,8 @@ def recount(run: Run) -> None:
         for proposal in clashing.select_related("occurrence__sentence"):
             sentence = proposal.occurrence.sentence
             if parts(proposals.tree_now(proposal, sentence) or "") == parts(sentence.text):
-                Proposal.objects.filter(pk=proposal.pk).update(obstacle=Obstacle.REDUNDANT)
+                offered = proposal.verdicts.in_force().values_list("decision", flat=True).last()
+                Proposal.objects.filter(pk=proposal.pk).update(obstacle=Obstacle.REDUNDANT, redundant_since=offered)
         refreshing.track(
             corpus, list(Sentence.objects.filter(file__corpus=corpus, version__gt=0).values_list("id", flat=True))
         )

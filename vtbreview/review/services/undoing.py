@@ -16,7 +16,7 @@ from vtbreview.corrections.services import approval
 from vtbreview.corrections.services.saving import Change
 from vtbreview.corrections.services.undoing import reversal
 from vtbreview.review import records
-from vtbreview.review.models import Action, Decision, Kind, Obstacle, Proposal, Verdict
+from vtbreview.review.models import Action, Decision, Kind, Proposal, Verdict
 from vtbreview.review.services import decisions, objections
 from vtbreview.review.services.decisions import Judgement
 from vtbreview.review.services.proposals import conclude, take_back_if_objected
@@ -109,7 +109,6 @@ def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: 
     judged = set(decision.reached.occurrences)
 
     approval.withdraw(Approval.objects.filter(pk__in=target.approvals.values("approval")))
-    target.held_proposals.filter(obstacle=Obstacle.REDUNDANT).update(obstacle=Obstacle.NONE)
     for change in target.changes:
         if proposal := _proposal_of(change):  # it follows from the verdicts, so `conclude` sees to it
             if proposal.occurrence_id not in judged:

@@ -14,7 +14,7 @@ from vtbreview.review.models import Action, Decision, Kind, Verdict
 from vtbreview.review.records import standing_of, standings
 from vtbreview.review.services import decisions, notes
 from vtbreview.review.services.decisions import Judgement
-from vtbreview.review.services.proposals import conclude, offer_again
+from vtbreview.review.services.proposals import conclude
 from vtbreview.review.state import Standing
 from vtbreview.scans import tracking
 from vtbreview.scans.models import CONTESTED, Occurrence, Outcome, Repair, State
@@ -82,7 +82,6 @@ def rule(
     proposal = _tree_of(get_object_or_404(occurrence.verdicts, pk=verdict_id), standing) if verdict_id else None
     if proposal and kind == Kind.ERROR:
         judgement = judgement._replace(proposal_id=proposal)
-        offer_again(proposal)
     decision = corpus.decisions.create(author=user, action=Action.RULE, batch=batch, occurrence=occurrence)
     _decide(decision, [judgement])
     return decision
