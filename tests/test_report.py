@@ -91,7 +91,8 @@ def test_no_page_asks_more_queries_of_a_larger_corpus(lead, corpus, an):
         return counts
 
     few, many = work(2), work(9)
-    assert all(many[page] <= few[page] + 1 for page in few)  # a flag with examples takes one query more
+    # A flag with examples takes one query more.
+    assert {page: (few[page], many[page]) for page in few if many[page] > few[page] + 1} == {}
 
 
 def test_an_undone_correction_leaves_no_true_errors_behind(lead, corpus):

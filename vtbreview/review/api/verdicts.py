@@ -32,7 +32,7 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
 
     def get_queryset(self) -> QuerySet[Verdict]:
         readable = blindness.verdicts_for(self.corpus, self.user).filter(corpus=self.corpus)
-        return readable.prefetch_related("author", "decision", "finding__flag", "proposal")
+        return readable.select_related("author", "decision", "finding__flag", "proposal")
 
     @extend_schema(request=forms.VerdictForm, responses={201: forms.Receipt})
     def create(self, request: Request, corpus_id: int) -> Response:
