@@ -71,6 +71,7 @@ def test_no_page_asks_more_queries_of_a_larger_corpus(lead, corpus, an):
             flag = lead.occurrences(rule=f"X{number}{i}^")[0]
             an.post("notes/", occurrence=flag["id"], text="?", question=True)
             lead.correct(flag, f"X{number}{i}", "PP")
+            an.judge(flag, "error")
             an.judge(lead.occurrences(state="open")[0], "unsure")
         counts = {}
         for page in (
