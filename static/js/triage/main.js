@@ -57,6 +57,7 @@ async function reload(items, sentences = []) {
 async function exclusively(action) {
   busy = true;
   stage.trouble();
+  await outbox.caughtUp();
   await action().catch((failure) => {
     undosWaiting = 0; // they would take back something other than what was meant
     stage.tell(0);

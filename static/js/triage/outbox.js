@@ -6,10 +6,12 @@ import { trouble } from "../stage.js";
 
 const PREFIX = `${storagePrefix}outbox/`;
 const RETRY_MS = 2000;
+const POLL_MS = 10;
 /** @type {Map<string, {resolve: Function, reject: Function}>} */
 const waiting = new Map();
 let lastStamp = 0;
 let sending = false;
+let troubled = false; // the last try failed, and will be repeated
 
 const keys = () => [...new Set([...Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)), ...waiting.keys()])].sort();
 
@@ -27,16 +29,21 @@ export function send(path, data) {
   return answer;
 }
 
+/** Wait for the decisions that are on their way, so that the next does not overtake them. A lost connection ends the wait. */
+export async function caughtUp() {
+  while (sending && !troubled) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+}
+
 /** Send all that waits, also from an earlier visit. */
 export async function flush() {
   if (sending) return;
   sending = true;
-  let troubled = false;
   for (let key; ([key] = keys()), key; ) {
     try {
       const answer = await call("POST", ...(waiting.get(key)?.request ?? JSON.parse(localStorage[key])));
       waiting.get(key)?.resolve(answer);
       if (troubled) trouble();
+      troubled = false;
     } catch (failure) {
       troubled = failure.passing;
       if (failure.passing) {
