@@ -54,6 +54,17 @@ class Decision(models.Model):
         """The change sets that it caused, the newest first."""
         return ChangeSet.objects.filter(effect__decision=self)
 
+    def chain(self) -> list["Decision"]:
+        """Return this decision, the one that it undid, the one that that undid, and so on."""
+        chain = [self]
+        while chain[-1].undoes:
+            chain.append(chain[-1].undoes)
+        return chain
+
+    def offers(self) -> dict[int, int]:
+        """Return the proposal that it offered for each occurrence."""
+        return dict(self.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
+
     @cached_property
     def reached(self) -> Reached:
         return Reached(set(), set())

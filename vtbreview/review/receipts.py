@@ -40,7 +40,7 @@ def _brings_in(change: ChangeSet, first_applied: int | None) -> bool:
 
 def held(decision: Decision) -> list[Standing]:
     """Return the standing of each flag on which the trees that a decision offered are still waiting."""
-    offered = dict(decision.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
+    offered = decision.offers()
     decided = standings(offered)
     waits = {pk: tree not in decided[pk].trees or tree in decided[pk].missing for pk, tree in offered.items()}
     return [decided[pk] for pk in offered if waits[pk]]
@@ -88,9 +88,8 @@ def _approval_needed(decision: Decision) -> str:
 
 def undo_report(decision: Decision) -> str:
     """Name the decision that an undo took back."""
-    original, restored = decision, True
-    while original.undoes:
-        original, restored = original.undoes, not restored
+    *undoings, original = decision.chain()
+    restored = len(undoings) % 2 == 0
     template = gettext("Restored: {what}.") if restored else gettext("Undone: {what}.")
     return template.format(what=_name(original)) + _approval_needed(decision)
 

@@ -52,18 +52,17 @@ FACTS = (  # in the order of `Facts`
 def refresh(corpus: Corpus, occurrences: QuerySet[Occurrence], *, judged_anew: Container[int] = ()) -> None:
     """`judged_anew` names the occurrences whose verdicts have changed."""
     flags = _store(corpus, occurrences, judged_anew)
-    _refresh_validity(corpus, flags & _judged_whole())
+    _refresh_validity(corpus, flags & _judged_whole(Decision.objects.all()))
 
 
 def refresh_rules(corpus: Corpus) -> None:
     """Call this when the assignments have changed."""
-    _refresh_validity(corpus, _judged_whole(corpus=corpus))
+    _refresh_validity(corpus, _judged_whole(corpus.decisions.all()))
 
 
-def _judged_whole(**which: Corpus) -> set[int]:
-    """Return the flags that anybody has ever judged as a whole. They are few."""
-    decisions = Decision.objects.filter(whole_rule__gt=0, **which).order_by()
-    return set(decisions.values_list("whole_rule", flat=True))
+def _judged_whole(decisions: QuerySet[Decision]) -> set[int]:
+    """Return the flags that these decisions judged as a whole. They are few."""
+    return set(decisions.filter(whole_rule__gt=0).order_by().values_list("whole_rule", flat=True))
 
 
 def track(corpus: Corpus, sentences: Iterable[int]) -> None:

@@ -79,24 +79,16 @@ def _undo_own(corpus: Corpus, user: User, batch: UUID, change: ChangeSet, partly
     return None
 
 
-def _chain(decision: Decision) -> list[Decision]:
-    """Return a decision, the one that it undid, the one that that undid, and so on."""
-    chain = [decision]
-    while chain[-1].undoes:
-        chain.append(chain[-1].undoes)
-    return chain
-
-
 def _is_latest(decision: Decision) -> bool:
     """Tell whether a decision is in force, and all that it undid or restored is still as it left it."""
-    chain = _chain(decision)
+    chain = decision.chain()
     return not decision.undone and all(later.undone != earlier.undone for later, earlier in pairwise(chain))
 
 
 def _undo(corpus: Corpus, user: User, batch: UUID, target: Decision, *, partly: bool = False) -> Decision:
     if not _is_latest(target):
         raise Refusal(UNDONE_ALREADY)
-    chain = _chain(target)
+    chain = target.chain()
     original = chain[-1]
     was_a_leads = original.action == Action.REJECT or original.verdicts.filter(final=True).exists()
     if was_a_leads and not corpus.allows(Role.LEAD):
@@ -159,7 +151,7 @@ def _log_what_stands(decision: Decision, original: Decision) -> None:
 
 def _check_trees_went(undone: Decision) -> None:
     """Refuse an undo that would leave its own tree in the corpus on a lead's word, or under a later correction."""
-    offered = dict(undone.verdicts.exclude(proposal=None).values_list("occurrence", "proposal"))
+    offered = undone.offers()
     for pk, standing in records.standings(offered).items():
         offered_by_others = any(opinion.proposal == offered[pk] for opinion in standing.opinions)
         if offered[pk] in standing.applied and (standing.ruling or not offered_by_others):
