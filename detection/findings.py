@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from detection.messages import Message
 from detection.treebank.edits import Edit
+from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import Forest
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
@@ -23,10 +26,26 @@ class Study:
     report: Callable[[float], object] = lambda share: None  # is told how much of the work is done
     _classes: dict[int, Classes] = field(default_factory=dict)
 
+    @cached_property
+    def features(self) -> NodeFeatures:
+        return NodeFeatures(self.forest, self.tagset)
+
     def classes(self, markov: int) -> Classes:
         if markov not in self._classes:
             self._classes[markov] = rule_classes(self.forest, self.tagset, markov)
         return self._classes[markov]
+
+
+class Kind(StrEnum):
+    """What is thought to be wrong, whichever detector thinks so."""
+
+    MISTYPED_LABEL = "mistyped_label"
+    WORD = "word"
+    TAG = "tag"
+    HEAD_MARK = "head_mark"
+    CATEGORY = "category"
+    FUNCTION_TAG = "function_tag"
+    STRUCTURE = "structure"
 
 
 class Flag(NamedTuple):
@@ -48,12 +67,13 @@ class Finding(NamedTuple):
     """One occurrence of a flag."""
 
     node: int
-    score: float
+    score: float  # the chance of an error, from 0 to 1; the published detectors give their own scores
     flag: Flag
     reason: Message
     fixes: tuple[Fix, ...] = ()
     reserve: bool = False  # too weak, or too close to a stronger one, to be shown for now
     traits: bytes | None = None  # what the queue learns from: see `ranking.learning`
+    kind: Kind | None = None  # only a project's own check has none
 
 
 class Detector(NamedTuple):

@@ -14,13 +14,13 @@ ATTACHMENT = [
     "label low high neighbour low_first",
     "label low high low_left",
     "label low high low_word",
-    "label low high key_word",
-    "label low high key_tag",
+    "label low high head_word",
+    "label low high head_tag",
     "label low high before",
-    "label low key_word before",
+    "label low head_word before",
     "categories",
 ]
-BRACKET = ["left", "right", "left right", "key_word", "key_word left right", "sisters", "before", "after"]
+BRACKET = ["left", "right", "left right", "head_word", "head_word left right", "sisters", "before", "after"]
 CONTEXTS = [
     Context("attachment", "label low high", LEVELS),
     *(Context("attachment", features) for features in ATTACHMENT),

@@ -13,9 +13,9 @@ from detection.messages import Message, _
 from detection.ranking.questions import RELABEL
 from detection.ranking.queue import Evidence
 from detection.ranking.reasons import Reasons, category_pattern
-from detection.ranking.surroundings import Surroundings, codes
 from detection.ranking.weighing import Suspects
 from detection.treebank.edits import Edit
+from detection.treebank.features import NodeFeatures, codes
 from detection.treebank.labels import INDEX, Label, category, without_index
 from detection.treebank.search.pattern import quoted
 from detection.treebank.tagset import Tagset
@@ -27,7 +27,7 @@ HEAD = _("{found} is not a usual head of {mother}, and heads it only {times}.")
 TRACE = _("The trace {found} has an index that no other node of the sentence has.")
 
 
-def suspects(study: Study, around: Surroundings) -> Suspects:
+def suspects(study: Study, around: NodeFeatures) -> Suspects:
     findings = [*_labels(around), *_heads(around), *_traces(around)]
     nodes, scores = np.array([each.node for each in findings], int), np.array([each.score for each in findings])
     return Suspects("form", nodes, scores, codes([each.reason.template for each in findings]), findings.__getitem__)
@@ -39,7 +39,7 @@ def _each(nodes: Ints, score: float, flag: Flag, reason: Message, fixes: tuple[F
     return (Finding(node, score, flag, reason, fixes) for node in nodes.tolist())
 
 
-def _labels(around: Surroundings) -> Iterator[Finding]:
+def _labels(around: NodeFeatures) -> Iterator[Finding]:
     forest, tagset, reasons = around.forest, around.tagset, Reasons(around)
     masks = {True: around.real & forest.is_word, False: around.real & forest.is_phrase}
     counts = {on_word: np.bincount(around.label[mask], minlength=len(around.labels)) for on_word, mask in masks.items()}
@@ -71,7 +71,7 @@ def _labels(around: Surroundings) -> Iterator[Finding]:
 
 
 def _with_usual_tags(
-    around: Surroundings, findings: list[Finding], sound: dict[str, int], nearest: str
+    around: NodeFeatures, findings: list[Finding], sound: dict[str, int], nearest: str
 ) -> Iterator[Finding]:
     """Where a word mostly has a tag of another category than the nearest label's, suggest that tag first."""
     words = around.word[[finding.node for finding in findings]]
@@ -104,7 +104,7 @@ def _nearest(label: str, legal: dict[str, int]) -> list[str]:
     return [each for each in ranked if cost[each] < cost[ranked[0]] + 0.7]
 
 
-def _heads(around: Surroundings) -> Iterator[Finding]:
+def _heads(around: NodeFeatures) -> Iterator[Finding]:
     forest, tagset = around.forest, around.tagset
     heads = np.flatnonzero(around.is_head & forest.is_word)
     mothers = around.category[forest.mother[heads]]
@@ -128,7 +128,7 @@ def _heads_it(tagset: Tagset, tag: str, phrase: str) -> bool:
     return any(tag == head or tag in tagset.merged.get(head, []) for head in tagset.heads[phrase])
 
 
-def _traces(around: Surroundings) -> Iterator[Finding]:
+def _traces(around: NodeFeatures) -> Iterator[Finding]:
     forest = around.forest
     bearers: dict[tuple[int, str], list[int]] = defaultdict(list)
     traces = [word[:1] == "*" and bool(INDEX.search(word)) for word in forest.words]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, group, intern, mix, places_in_runs
-from detection.findings import Detector, Finding, Flag, Study
+from detection.findings import Detector, Finding, Flag, Kind, Study
 from detection.messages import Message, _
 from detection.ranking.queue import Evidence
-from detection.ranking.surroundings import Surroundings, codes
 from detection.ranking.weighing import Suspects
+from detection.treebank.features import NodeFeatures, codes
 from detection.treebank.forest import NONE
 from detection.treebank.rules import EDGE, Classes
 
@@ -134,7 +134,7 @@ def find(method: str, study: Study, skip: Sequence[int] = ()) -> list[Finding]:
     described = _describe(method, scores, np.unique(rule), _examples(classes))
     rounded = score.round(2).tolist()
     ranked = zip(nodes[order].tolist(), rule[order].tolist(), strict=True)
-    return [Finding(node, rounded[i], *described[i]) for node, i in ranked]
+    return [Finding(node, rounded[i], *described[i], kind=Kind.STRUCTURE) for node, i in ranked]
 
 
 def _examples(classes: Classes) -> list[tuple[int, ...]]:
@@ -195,7 +195,7 @@ DETECTORS = [
 ]
 
 
-def suspects(study: Study, around: Surroundings) -> Suspects:
+def suspects(study: Study, around: NodeFeatures) -> Suspects:
     """Rarity alone is weak evidence, so in the one queue the combined set comes last, in its own order."""
     findings = find("published", study)
     nodes, scores = np.array([each.node for each in findings], int), -np.log1p([each.score for each in findings])

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, mix
-from detection.ranking.surroundings import Surroundings, at, codes
+from detection.treebank.features import NodeFeatures, at, codes
 
 FAMILIES = 13
 KIND = 2  # the family of suspects with the same label and the same repair
@@ -21,10 +21,10 @@ PROMOTION = -3.0  # the log odds at which a suspect from the reserve joins the q
 EXPLORE = 8  # every eighth place goes to a kind that nobody has judged yet
 
 
-def traits(around: Surroundings, nodes: Ints, kinds: Ints, repairs: Ints, scores: Floats) -> Ints:
+def traits(around: NodeFeatures, nodes: Ints, kinds: Ints, repairs: Ints, scores: Floats) -> Ints:
     """Describe suspects, which come best first, by numbers that mean the same in every scan."""
     forest, labels, words = around.forest, around.label_code, around.word_codes
-    label, mother, word = labels[nodes], labels[forest.mother[nodes]], words[around.key_word[nodes]]
+    label, mother, word = labels[nodes], labels[forest.mother[nodes]], words[around.head_word[nodes]]
     families = [
         (kinds,),
         (kinds, label),

@@ -9,8 +9,8 @@ import numpy as np
 from detection.arrays import Ints, mix
 from detection.findings import Fix
 from detection.messages import Message, _
-from detection.ranking.surroundings import Surroundings, at
 from detection.treebank.edits import Edit
+from detection.treebank.features import NodeFeatures, at
 from detection.treebank.forest import NONE
 
 RELABEL = _("Relabel {found} as {usual}")
@@ -33,7 +33,7 @@ class Question:
     outcomes: list[str]
     features: dict[str, Callable[[], Ints]]
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         self.around, self.forest = around, around.forest
 
     def fix(self, found: str, usual: str) -> Fix:
@@ -73,7 +73,7 @@ class Tags(Question):
 
     name = "tag"
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         super().__init__(around)
         forest = self.forest
         self.nodes = nodes = np.flatnonzero(forest.is_word)
@@ -83,7 +83,7 @@ class Tags(Question):
             "ending": lambda: around.spelling[0][nodes],
             "long_ending": lambda: around.spelling[1][nodes],
             "looks": lambda: around.spelling[2][nodes],
-            "governor": lambda: at(around.key_word, forest.mother[forest.mother[nodes]]),
+            "governor": lambda: at(around.head_word, forest.mother[forest.mother[nodes]]),
         }
 
     def fix(self, found: str, usual: str) -> Fix:
@@ -101,7 +101,7 @@ class Labels(Question):
 
     name = "label"
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         super().__init__(around)
         forest = self.forest
         self.nodes = nodes = np.flatnonzero(around.real & ~forest.is_word)
@@ -112,12 +112,12 @@ class Labels(Question):
             "categories": lambda: np.where(phrase, around.daughter_categories[nodes], word),
             "first": lambda: at(around.label, np.where(phrase, nodes + 1, NONE)),
             "last": lambda: at(around.label, around.last_daughter[nodes]),
-            "key_word": lambda: around.key_word[nodes],
-            "key_tag": lambda: around.label[around.key_leaf[nodes]],
+            "head_word": lambda: around.head_word[nodes],
+            "head_tag": lambda: around.label[around.head_leaf[nodes]],
             "last_word": lambda: around.word[forest.after[nodes] - 1],
             "text": lambda: around.text[nodes],
             "governor": lambda: np.where(
-                around.key_leaf[mother] == around.key_leaf[nodes], NONE, around.key_word[mother]
+                around.head_leaf[mother] == around.head_leaf[nodes], NONE, around.head_word[mother]
             ),
         }
 
@@ -135,7 +135,7 @@ class Attachments(Question):
     name = "attachment"
     outcomes = ["low", "high"]
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         super().__init__(around)
         forest, label = self.forest, around.label
         younger = np.flatnonzero(around.real & (forest.left != NONE))
@@ -156,8 +156,8 @@ class Attachments(Question):
             "low_left": lambda: at(label, forest.left[low]),
             "low_first": lambda: label[low + 1],
             "low_word": lambda: around.word[around.first_leaf(low)],
-            "key_word": lambda: around.key_word[nodes],
-            "key_tag": lambda: label[around.key_leaf[nodes]],
+            "head_word": lambda: around.head_word[nodes],
+            "head_tag": lambda: label[around.head_leaf[nodes]],
             "before": lambda: around.word[nodes - 1],
         }
 
@@ -177,7 +177,7 @@ class Brackets(Question):
 
     name = "bracket"
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         super().__init__(around)
         forest = self.forest
         self.nodes = nodes = np.flatnonzero(around.real & (forest.depth > 1))
@@ -186,7 +186,7 @@ class Brackets(Question):
         self.outcome, self.outcomes = np.where(alone, around.category[self.top], 0), ["∅", *forest.categories[1:]]
         self.features = self._place(self.top) | {
             "label": lambda: around.label[nodes],
-            "key_word": lambda: around.key_word[nodes],
+            "head_word": lambda: around.head_word[nodes],
         }
 
     @property

@@ -9,8 +9,8 @@ from detection.arrays import Ints, Mask, places_in_runs
 from detection.findings import Finding, Study
 from detection.ranking.learning import traits
 from detection.ranking.questions import QUESTIONS, Context
-from detection.ranking.surroundings import Surroundings, codes
 from detection.ranking.weighing import Suspects, weigh
+from detection.treebank.features import NodeFeatures, codes
 
 FLAGGED = 0.15  # suspects for each sentence; further ones wait in the reserve for verdicts to bring them forward
 POOL = 100_000  # the most suspects that are kept, the reserve included, unless more than that are flagged
@@ -24,15 +24,23 @@ class Evidence(NamedTuple):
     name: str
     title: str
     contexts: Sequence[Context] = ()
-    suspects: Callable[[Study, Surroundings], Suspects] | None = None
+    suspects: Callable[[Study, NodeFeatures], Suspects] | None = None
+    find: Callable[[Study], list[Finding]] | None = None  # each finding's score is its chance of being an error
+
+
+def _scored(name: str, findings: list[Finding]) -> Suspects:
+    nodes, chances = np.array([each.node for each in findings], int), np.array([each.score for each in findings])
+    templates = codes([each.reason.template for each in findings])
+    return Suspects(name, nodes, 22 * chances, templates, findings.__getitem__)
 
 
 def rank(evidence: Sequence[Evidence], study: Study) -> list[Finding]:
-    forest, around = study.forest, Surroundings(study.forest, study.tagset)
+    forest, around = study.forest, study.features
     sentences = len(forest.sizes)
     flagged = max(30, int(FLAGGED * sentences))
     pool = max(flagged, min(POOL, max(sentences, 300)))
     found = [each.suspects(study, around) for each in evidence if each.suspects]
+    found += [_scored(each.name, each.find(study)) for each in evidence if each.find]
     direct = len(found)
     for number, (name, kind) in enumerate(QUESTIONS.items()):
         study.report(number / len(QUESTIONS))

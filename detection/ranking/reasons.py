@@ -7,7 +7,7 @@ import numpy as np
 
 from detection.messages import Message, _
 from detection.ranking.questions import Attachments, Brackets, Context, Question
-from detection.ranking.surroundings import Surroundings
+from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import NONE
 from detection.treebank.labels import without_index
 from detection.treebank.search.pattern import escaped, quoted
@@ -31,7 +31,7 @@ LONGEST = 12  # daughters or words; a longer context is not put into a reason
 
 
 class Reasons:
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: NodeFeatures) -> None:
         self.around, self.forest = around, around.forest
 
     @cached_property

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Floats, Ints, group, mix
-from detection.findings import Finding, Flag
+from detection.findings import Finding, Flag, Kind
 from detection.messages import Message
 from detection.ranking.odds import Odds, odds
 from detection.ranking.questions import Context, Question
 from detection.ranking.reasons import LONGEST, TOGETHER, Reasons
-from detection.ranking.surroundings import codes
+from detection.treebank.features import codes
 
 WORTH_SUGGESTING = 0.05
 
@@ -60,9 +60,9 @@ def weigh(question: Question, contexts: list[tuple[str, Context]], keep: int) ->
         likely = [rival for k, rival in enumerate(rivals[i].tolist()) if not k or chances[i, k] > WORTH_SUGGESTING]
         example = _example(question, int(examples[i])) if usual_counts[i] else ()
         flag = Flag(detector, question.rule(item, found, usual), example)
-        return Finding(
-            node, round(float(scores[i]), 2), flag, reason, tuple(question.fix(found, names[r]) for r in likely)
-        )
+        kind = {"tag": Kind.TAG, "label": Kind.CATEGORY}.get(question.name, Kind.STRUCTURE)
+        fixes = tuple(question.fix(found, names[r]) for r in likely)
+        return Finding(node, round(float(scores[i]), 2), flag, reason, fixes, kind=kind)
 
     return Suspects(question.name, question.culprits[items], scores, codes(names)[rivals[:, 0]], describe)
 

@@ -21,7 +21,7 @@ def codes(names: list[str]) -> Ints:
     return np.array([zlib.crc32(name.encode()) for name in names], np.uint32)
 
 
-class Surroundings:
+class NodeFeatures:
     def __init__(self, forest: Forest, tagset: Tagset) -> None:
         self.forest, self.tagset = forest, tagset
         self.labels, of_label = intern(["", *map(without_index, forest.labels)])
@@ -89,7 +89,7 @@ class Surroundings:
         return marked[self.label]
 
     @cached_property
-    def key_leaf(self) -> Ints:
+    def head_leaf(self) -> Ints:
         """The leaf that best stands for a node: down its marked heads, or else its first daughters that are words."""
         forest = self.forest
         lettered = np.array([label[:1].isalpha() for label in self.labels])
@@ -102,8 +102,8 @@ class Surroundings:
         return key.astype(np.int32)
 
     @cached_property
-    def key_word(self) -> Ints:
-        return self.word[self.key_leaf]
+    def head_word(self) -> Ints:
+        return self.word[self.head_leaf]
 
     def _over_daughters(self, hashes: Ints) -> Ints:
         sums = np.zeros(len(self.forest) + 1, np.uint64)
