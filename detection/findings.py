@@ -1,6 +1,6 @@
 """What every detector is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -10,6 +10,7 @@ from detection.messages import Message
 from detection.treebank.edits import Edit
 from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import Forest
+from detection.treebank.raw_files import RawFile
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
 
@@ -24,6 +25,7 @@ class Study:
     max_score: float | None = None
     with_reserve: bool = False  # whether to return the findings that only verdicts can bring forward
     report: Callable[[float], object] = lambda share: None  # is told how much of the work is done
+    raw_files: Sequence[RawFile] = ()  # the plain text of its sentences, where that is at hand
     _classes: dict[int, Classes] = field(default_factory=dict)
 
     @cached_property

@@ -27,7 +27,10 @@ class Settings:
 
 
 def scan(forest: Forest, settings: Settings | None = None, **options: Any) -> tuple[Study, list[Finding]]:
-    """Return the study, which names the tag set, and the findings, most suspicious first. `options` go to the study."""
+    """Return the study, which names the tag set, and the findings, most suspicious first.
+
+    `options` go to the study. With `raw_files`, as `raw_files.among` gives them, words are checked against those.
+    """
     settings = settings or Settings()
     study = Study(forest, tagset.choose(forest, settings.tagset), settings.markov, settings.max_score, **options)
     return study, DETECTORS[settings.detector].find(study) if len(forest) else []

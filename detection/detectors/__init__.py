@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from detection.detectors import attachment, form, labels, mothers, ngrams, published, tags
+from detection.detectors import attachment, form, heads, labels, mothers, ngrams, published, tags, words
 from detection.findings import Detector
 from detection.messages import _
 from detection.ranking.queue import rank
 
-EVIDENCE = [module.EVIDENCE for module in (form, tags, labels, mothers, ngrams, attachment)]
+EVIDENCE = [module.EVIDENCE for module in (form, tags, labels, mothers, ngrams, attachment, words, heads)]
 DEFAULT = "all"
 DETECTORS = {
     detector.name: detector

@@ -15,9 +15,10 @@ import orjson
 from detection.arrays import Ints
 from detection.findings import Finding
 from detection.scan import Settings, scan, suggested
-from detection.treebank import archives, formats, tagset
+from detection.treebank import archives, formats, raw_files, tagset
 from detection.treebank.documents import read_documents
 from detection.treebank.forest import Forest
+from detection.treebank.raw_files import RawFile
 from detection.treebank.reader import read_forest
 from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
 
@@ -28,6 +29,7 @@ class Loaded(NamedTuple):
     forest: Forest
     texts: list[str]
     origins: list[formats.Origin]
+    raw_files: list[RawFile]
 
 
 def load(paths: Sequence[Path], encoding: str, report: Report) -> Loaded:
@@ -36,9 +38,10 @@ def load(paths: Sequence[Path], encoding: str, report: Report) -> Loaded:
     documents = read_documents(archives.from_paths(paths), encoding)
     texts = [text for document in documents for text in document.texts]
     origins = [(document.name, line) for document in documents for _start, _end, line in document.places]
+    beside = raw_files.among(documents)
     del documents
     report("Reading the trees", 0.1)
-    return Loaded(read_forest(texts), texts, origins)
+    return Loaded(read_forest(texts), texts, origins, beside)
 
 
 def warn_of_unreadable(corpus: Loaded) -> None:
@@ -62,8 +65,13 @@ def detect(paths: Sequence[Path], encoding: str, form: str, **options: Any) -> N
     with progress_bar() as report:
         corpus = load(paths, encoding, report)
         study, findings = scan(
-            corpus.forest, settings, report=lambda done: report("Running the detectors", 0.1 + 0.9 * done)
+            corpus.forest,
+            settings,
+            raw_files=corpus.raw_files,
+            report=lambda done: report("Running the detectors", 0.1 + 0.9 * done),
         )
+    for name in [raw.name for raw in corpus.raw_files if not raw.texts]:
+        click.echo(f"{name}: not compared: it is empty, or is not text in UTF-8 or in its trees' encoding.", err=True)
     warn_of_unreadable(corpus)
     write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
     summary = f"{len(corpus.texts):,} sentences, {len(corpus.forest.problems):,} unreadable, {len(findings):,} flagged."
@@ -121,7 +129,7 @@ def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
         corpus = load(paths, encoding, report)
     if to == "penn":
         warn_of_unreadable(corpus)
-    write(formats.convert(*corpus, to))
+    write(formats.convert(corpus.forest, corpus.texts, corpus.origins, to))
 
 
 @click.command()

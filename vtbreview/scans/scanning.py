@@ -49,7 +49,8 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
         run.report(_("Running the detectors"), 0.15 + 0.65 * done)
 
     report(0)
-    study, findings = scan(taken.forest, settings, with_reserve=True, report=report)
+    raw_files = snapshot.raw_files(corpus, taken)
+    study, findings = scan(taken.forest, settings, raw_files=raw_files, with_reserve=True, report=report)
     index = Index(taken.forest, study.tagset)
     sourced: Sourced = [
         (check.pk, finding)

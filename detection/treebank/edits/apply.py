@@ -1,4 +1,4 @@
-"""Carry out an edit. Only the three word operations may change the words."""
+"""Carry out an edit. Only the word operations may change the words."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -31,8 +31,12 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "split": words.split,
     "join": words.join,
     "respell": words.respell,
+    "resegment": words.resegment,
+    "insert_before": words.insert,
+    "insert_after": words.insert,
+    "remove_word": words.remove,
 }
-WORD_OPERATIONS = {"split", "join", "respell"}
+WORD_OPERATIONS = {"split", "join", "respell", "resegment", "insert_before", "insert_after", "remove_word"}
 
 
 def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:

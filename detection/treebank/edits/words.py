@@ -6,8 +6,11 @@ from nltk import Tree
 
 from detection.messages import Refusal, _
 from detection.treebank.edits import Edit
-from detection.treebank.labels import category
-from detection.treebank.trees import holds_word
+from detection.treebank.edits.labels import checked, set_head
+from detection.treebank.head_marks import mark_of
+from detection.treebank.labels import Label, category
+from detection.treebank.trees import holds_word, parse
+from detection.treebank.vocabulary import JOINERS
 
 
 def _word_node(node: Tree) -> Tree:
@@ -49,3 +52,56 @@ def join(tree: Tree, edit: Edit) -> Tree:
     mother[first][0] = (edit.text or " ").join(_word_node(node)[0] for node in mother[span])
     del mother[first + 1 : span.stop]
     return mother[first]
+
+
+def resegment(tree: Tree, edit: Edit) -> Tree:
+    """Put the tagged words in `text`, such as `(N-H xe) (V đạp)`, in place of selected ones with the same letters."""
+    mother, span = tree[edit.path[:-1]], slice(edit.path[-1], edit.path[-1] + edit.width)
+    old, new = list(map(_word_node, mother[span])), _tagged_words(edit.text)
+    if _letters(old) != _letters(new) or not _marks(old) <= _marks(new):
+        raise Refusal(_("The new words must keep every letter, function tag and index of the old ones."))
+    mother[span] = new
+    return new[0]
+
+
+def _tagged_words(text: str) -> list[Tree]:
+    nodes = list(parse(f"(WORDS {text})")[0])
+    if not all(isinstance(node, Tree) and holds_word(node) for node in nodes):
+        raise Refusal(_("Give words with their tags, such as (N nhà) (A mới)."))
+    return [Tree(checked(node.label()), [_checked(node[0])]) for node in nodes]
+
+
+def _letters(nodes: list[Tree]) -> str:
+    return JOINERS.sub("", "".join(node[0] for node in nodes))
+
+
+def _marks(nodes: list[Tree]) -> set[str]:
+    labels = [Label.parse(node.label()) for node in nodes]
+    return {mark for label in labels for mark in (*label.functions, label.coindex) if mark}
+
+
+def insert(tree: Tree, edit: Edit) -> Tree:
+    """Add the tagged words in `text` as sisters."""
+    new = _tagged_words(edit.text)
+    place = edit.path[-1] if edit.op == "insert_before" else edit.path[-1] + edit.width
+    tree[edit.path[:-1]][place:place] = new
+    return new[0]
+
+
+def remove(tree: Tree, edit: Edit) -> Tree:
+    """Remove the word `text`, and the phrases that hold nothing else. A head mark passes to a sister."""
+    if _word_node(tree[edit.path])[0] != edit.text:
+        raise Refusal(_("Name the word that is to be removed."))
+    path = edit.path
+    while path and len(tree[path[:-1]]) == 1:
+        path = path[:-1]
+    if not path:
+        raise Refusal(_("A tree cannot be left with nothing in it."))
+    mother = tree[path[:-1]]
+    label = mother.pop(path[-1]).label()
+    heirs = [place for place, sister in enumerate(mother) if sister.label()[0].isalpha()]
+    if mark_of(label) and heirs and not any(mark_of(sister.label()) for sister in mother):
+        alike = [place for place in heirs if category(mother[place].label()) == category(label)]
+        words = [place for place in heirs if holds_word(mother[place])]
+        set_head(tree, Edit("head", (*path[:-1], (alike or words or heirs)[0]), text=mark_of(label)))
+    return mother
