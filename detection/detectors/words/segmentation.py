@@ -100,7 +100,7 @@ class _Segmentation:
             (label,), (word,) = self._labels([node]), self._written([node])
             if label.category not in known_tags or not self._capitals([[node]]) <= capitals:
                 continue  # an idiom or a name, which only sounds like the phrase
-            syllables = iter(JOINERS.split(word.strip("_")))
+            syllables = iter(JOINERS.sub(" ", word).split())
             written = [self.vocabulary.joiner.join(islice(syllables, part.count(" ") + 1)) for part in parts]
             labels = [Label(tag) for tag in tags]
             head = Counter(marked).most_common(1)[0][0] if marked else 0

@@ -1,6 +1,6 @@
 """Stray joiners, damaged empty elements and look-alike letters, where the corpus usually writes otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ class Stray(NamedTuple):
     rule: str
     pattern: str
     replacement: str
+    usual: str  # the pattern of words that are written without it
     reason: str
 
 
@@ -36,18 +37,21 @@ STRAYS = [
         "_x ⇒ x",
         r"^_+(?=[^_])|(?<=[^_])_+$",
         "",
+        JOINED,
         _("“{found}” has a joiner at its edge. Words have one there {times}, and inside {usual_times}."),
     ),
     Stray(
         "x_._y ⇒ x.y",
         r"(?<=[\p{L}\p{M}\p{N}])[\s_]+([.,])[\s_]*",
         r"\1",
-        _("“{found}” has a joiner before punctuation. Words have one there {times}, and anywhere {usual_times}."),
+        r"[\p{L}\p{M}\p{N}][.,]",
+        _("“{found}” has a joiner before punctuation. Words have one there {times}, and none {usual_times}."),
     ),
     Stray(
         "x__y ⇒ x_y",
         r"(?<=[^\s_])[ _]{2,}(?=[^\s_])",
         " ",
+        JOINED,
         _("“{found}” has a doubled joiner. Words have a doubled one {times}, and any joiner {usual_times}."),
     ),
 ]
@@ -61,20 +65,20 @@ class Family(NamedTuple):
     rule: str
     corrections: dict[str, str]
     reason: Message  # with the counts `times` and `usual_times`, and all but the word that is `found`
+    chance: float  # 0 if the corpus means to write them so
 
 
 def find(study: Study, vocabulary: Vocabulary) -> Iterator[Finding]:
     forest = study.forest
-    for rule, corrections, reason in [*_strays(vocabulary), *_look_alikes(vocabulary), *_empties(vocabulary)]:
-        times, usual_times = reason.values["times"], reason.values["usual_times"]
-        if not corrections or usual_times < NEARLY_ALWAYS * times:
+    for rule, corrections, reason, chance in [*_strays(vocabulary), *_look_alikes(vocabulary), *_empties(vocabulary)]:
+        if not corrections or not chance:
             continue
         is_misspelt = np.array([word in corrections for word in forest.words])[forest.word] & ~forest.is_metadata
         for node in np.flatnonzero(is_misspelt).tolist():
             found = forest.words[forest.word[node]]
             fix = respelling(found, corrections[found])
             worded = reason._replace(values={"found": found, **reason.values})
-            yield Finding(node, slip_chance(times, usual_times), Flag("word", rule), worded, (fix,), kind=Kind.WORD)
+            yield Finding(node, chance, Flag("word", rule), worded, (fix,), kind=Kind.WORD)
 
 
 def respelling(found: str, usual: str) -> Fix:
@@ -94,16 +98,20 @@ def _link(pattern: str, conditions: str = "") -> tuple[str, str]:
 def _strays(vocabulary: Vocabulary) -> Iterator[Family]:
     if not vocabulary.joins_syllables:
         return
-    joined = _matching(vocabulary, JOINED)
+    joined = sum(_matching(vocabulary, JOINED).values())
     # Of `TP.HCM` and `TP._HCM`, which are both tidy, the corpus chooses.
     spellings = sorted(_matching(vocabulary, "[.,]").items(), key=lambda each: each[1])
     preferred = {JOINERS.sub("", word): word for word, _count in spellings if word == _tidied(word, vocabulary)}
     for stray in STRAYS:
         words = _matching(vocabulary, stray.pattern)
         corrections = {word: preferred.get(JOINERS.sub("", word), _tidied(word, vocabulary)) for word in words}
-        counts = {"times": sum(words.values()), "usual_times": sum(joined.values())}
-        links = {"times": _link(stray.pattern), "usual_times": _link(JOINED)}
-        yield Family(stray.rule, corrections, Message(stray.reason, counts, links))
+        times, usual_times = sum(words.values()), sum(_matching(vocabulary, stray.usual).values())
+        links = {"times": _link(stray.pattern), "usual_times": _link(stray.usual)}
+        reason = Message(stray.reason, {"times": times, "usual_times": usual_times}, links)
+        # Any joiner can slip, but the corpus may also put one in this place on purpose.
+        usual_share = (usual_times + 1) / (usual_times + 1 + times)
+        if words and times < NEARLY_ALWAYS * (usual_times + 1):
+            yield Family(stray.rule, corrections, reason, slip_chance(times, joined) * usual_share)
 
 
 def _tidied(word: str, vocabulary: Vocabulary) -> str:
@@ -114,16 +122,29 @@ def _tidied(word: str, vocabulary: Vocabulary) -> str:
 
 def _look_alikes(vocabulary: Vocabulary) -> Iterator[Family]:
     suspects = [word for word in _matching(vocabulary, f"[{''.join(LOOK_ALIKES)}]") if _is_meant_as_latin(word)]
-    for letter in sorted(set("".join(suspects)) & LOOK_ALIKES.keys()):
-        latin = LOOK_ALIKES[letter]
-        either_case, latin_either_case = (f"[{each.upper()}{each.lower()}]" for each in (letter, latin))
-        words = _matching(vocabulary, either_case)
-        usual_times = sum(n for word, n in _matching(vocabulary, latin_either_case).items() if word not in words)
-        values = {"letter": _named(letter), "usual": _named(latin), "times": sum(words.values())}
-        links = {"times": _link(either_case), "usual_times": _link(latin_either_case, f" !< /{either_case}/")}
-        corrections = {word: word.translate(TO_LATIN) for word in suspects if letter in word}
-        reason = Message(LOOK_ALIKE, {**values, "usual_times": usual_times}, links)
-        yield Family(f"{_named(letter)} ⇒ {latin}", corrections, reason)
+    letters = sorted(set("".join(suspects)) & LOOK_ALIKES.keys())
+    reasons = {letter: _look_alike_reason(vocabulary, letter) for letter in letters}
+    wrong = {letter: LOOK_ALIKES[letter] for letter, reason in reasons.items() if _chance(reason)}
+    for letter, latin in wrong.items():
+        corrections = {word: word.translate(str.maketrans(wrong)) for word in suspects if letter in word}
+        yield Family(f"{_named(letter)} ⇒ {latin}", corrections, reasons[letter], _chance(reasons[letter]))
+
+
+def _look_alike_reason(vocabulary: Vocabulary, letter: str) -> Message:
+    latin = LOOK_ALIKES[letter]
+    either_case, latin_either_case = (f"[{each.upper()}{each.lower()}]" for each in (letter, latin))
+    words = _matching(vocabulary, either_case)
+    usual = [count for word, count in _matching(vocabulary, latin_either_case).items() if word not in words]
+    values = {"letter": _named(letter), "usual": _named(latin), "times": sum(words.values()), "usual_times": sum(usual)}
+    # A search takes Ð for Đ, unless it is told not to.
+    links = {"times": _link(either_case), "usual_times": _link(latin_either_case, f" !< /{either_case}/")}
+    return Message(LOOK_ALIKE, values, links)
+
+
+def _chance(reason: Message) -> float:
+    """Return the chance that a reason's counts give, or 0 if they show two conventions."""
+    times, usual_times = reason.values["times"], reason.values["usual_times"]
+    return slip_chance(times, usual_times) if usual_times >= NEARLY_ALWAYS * times else 0
 
 
 def _is_meant_as_latin(word: str) -> bool:
@@ -143,12 +164,20 @@ def _empties(vocabulary: Vocabulary) -> Iterator[Family]:
         forms.setdefault(without_index(word), {})[word] = count
     for found, words in forms.items():
         usual = f"*{found.strip('*-_')}*"
-        if usual != found and usual != "**" and usual in forms:
+        if usual != found and usual != "**" and usual in forms and _share_a_tag(vocabulary, words, forms[usual]):
             corrections = {word: usual + word.removeprefix(found) for word in words}
             counts = {"times": sum(words.values()), "usual_times": sum(forms[usual].values())}
             links = {"times": _link(_with_any_index(found)), "usual_times": _link(_with_any_index(usual))}
             reason = Message(EMPTY, {"found": found, "usual": usual, **counts}, links)
-            yield Family(f"{found} ⇒ {usual}", corrections, reason)
+            yield Family(f"{found} ⇒ {usual}", corrections, reason, _chance(reason))
+
+
+def _share_a_tag(vocabulary: Vocabulary, words: Iterable[str], others: Iterable[str]) -> bool:
+    tags, other_tags = (
+        {tag for word in each for tag in vocabulary.forest.category[vocabulary.nodes(word)].tolist()}
+        for each in (words, others)
+    )
+    return bool(tags & other_tags)
 
 
 def _with_any_index(word: str) -> str:
