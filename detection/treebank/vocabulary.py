@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
@@ -21,6 +21,7 @@ LONGEST_WORD = 4  # in syllables, when plain text is cut into words
 class Vocabulary:
     def __init__(self, forest: Forest) -> None:
         self.forest = forest
+        self._tags: dict[str, str] = {}
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -77,9 +78,10 @@ class Vocabulary:
 
     def tag(self, word: str) -> str:
         """Return a word's usual tag. A new word gets that of the rarest words that look like it."""
-        if len(leaves := self.nodes(word)):
-            return self.commonest_tag(leaves)
-        return self._tags_by_shape.get(_shape(word)) or self.commonest_tag(np.flatnonzero(self.forest.is_word))
+        if word not in self._tags:
+            leaves = self.nodes(word)
+            self._tags[word] = self.commonest_tag(leaves) if len(leaves) else self._tags_by_shape[_shape(word)]
+        return self._tags[word]
 
     @cached_property
     def _tags_by_shape(self) -> dict[str, str]:
@@ -88,7 +90,9 @@ class Vocabulary:
         hapaxes = leaves[starts[:-1][np.diff(starts) == 1]]
         hapaxes = hapaxes[forest.is_word[hapaxes]]
         shapes = np.array([_shape(forest.words[word]) for word in forest.word[hapaxes].tolist()])
-        return {shape: self.commonest_tag(hapaxes[shapes == shape]) for shape in set(shapes.tolist())}
+        commonest = self.commonest_tag(np.flatnonzero(forest.is_word))
+        tags = {shape: self.commonest_tag(hapaxes[shapes == shape]) for shape in set(shapes.tolist())}
+        return defaultdict(lambda: commonest, tags)
 
     def segment(self, syllables: Sequence[str]) -> list[str]:
         """Cut syllables into words, by longest match from the left."""

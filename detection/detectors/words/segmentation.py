@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -113,12 +113,16 @@ class _Segmentation:
 
     def _is_free_combination(self, run: Ints, runs: Ints) -> bool:
         """Tell whether each word has its tag elsewhere too, and such a mother often has these tags side by side."""
-        forest = self.forest
-        for place, node in enumerate(run):
-            elsewhere = np.setdiff1d(self.vocabulary.nodes(forest.words[forest.word[node]]), runs[:, place])
-            if forest.category[node] not in forest.category[elsewhere]:
-                return False
-        return all(self._tag_pairs[left] >= len(runs) + REGULAR for left, _right in pairwise(run))
+        in_runs = (self.forest.category[runs] == self.forest.category[run]).sum(axis=0)
+        return bool(
+            (self._tagged_words[run] > in_runs).all() and (self._tag_pairs[run[:-1]] >= len(runs) + REGULAR).all()
+        )
+
+    @cached_property
+    def _tagged_words(self) -> Ints:
+        """Node -> how often its word has its category."""
+        number = group(mix(self.forest.folded[1], self.forest.category))[0]
+        return np.bincount(number)[number]
 
     @cached_property
     def _tag_pairs(self) -> Ints:
