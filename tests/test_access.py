@@ -14,8 +14,9 @@ PERSONAL = "corpora account translations api-docs token-list token-detail demo-l
 READ = {  # the least role that may GET
     "viewer": """overview triage files file sentence history change search questions dashboard corpus-detail
         conflicts conflicts-list
-        jobs-list jobs-detail files-list sentences-list sentences-detail sentences-context changes-list changes-detail
-        changes-revisions changes-spreadsheet search-list checks-list export-list scans-list flags-list
+        jobs-list jobs-detail files-list sentences-list sentences-detail sentences-context sentences-repairs
+        changes-list changes-detail changes-revisions changes-spreadsheet
+        search-list checks-list export-list scans-list flags-list
         flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list
         notes-list notes-questions assignments-list assignments-choices members-list report-list report-spreadsheet""",
     "lead": "adjudication team invitations-list",

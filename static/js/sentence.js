@@ -1,29 +1,61 @@
-// One sentence on the desk, flagged or not.
-import { call } from "./api.js";
+// One sentence on the desk, flagged or not. An unreadable one opens in the editor, with its likeliest repair.
+import { call, uuid } from "./api.js";
 import { byId, put } from "./dom.js";
 import { Editor } from "./editor/editor.js";
 import { offerSameFix, sameFixCommands } from "./editor/same-fix.js";
 import { listen } from "./keys.js";
+import { listRepairs, showBroken } from "./repairs.js";
 import * as stage from "./stage.js";
 
 const { sentence: id, annotates } = document.querySelector(".desk").dataset;
 const editor = annotates === undefined ? null : new Editor();
 const sentence = await call("GET", `sentences/${id}/`);
 const { before: tree } = sentence.problem ? { before: null } : await call("POST", `sentences/${id}/preview/`, { text: sentence.text });
+const saved = JSON.parse(sessionStorage.getItem("saved"));
+sessionStorage.removeItem("saved");
 
-const show = () => stage.show(sentence, tree, null);
+put(byId("reason"), sentence.problem);
+if (sentence.problem) showBroken(sentence.text, []);
+const { repairs = [], offset } = sentence.problem ? await call("GET", `sentences/${id}/repairs/`).catch((failure) => (stage.trouble(failure), {})) : {};
+/** @type {import("./repairs.js").Repair | undefined} */
+let chosen = repairs[0];
 
-/** @type {(saved: object) => void} */
-function onSave(saved) {
-  sessionStorage.saved = JSON.stringify(saved);
+function showChosen() {
+  listRepairs(repairs, chosen);
+  showBroken(sentence.text, chosen?.offsets ?? (offset === undefined ? [] : [offset]));
+}
+
+const show = () => stage.show(sentence, chosen?.tree ?? tree, chosen?.path ?? null);
+
+/** @param {object} receipt */
+function onSave(receipt) {
+  sessionStorage.saved = JSON.stringify(receipt);
   location.reload();
 }
-const edit = () => editor?.open({ sentence, tree, path: null, onSave, onClose: show });
 
-const commands = { ...stage.commands, ...sameFixCommands, e: edit, j: () => byId("next")?.click(), k: () => byId("previous")?.click() };
-listen(() => (editor?.isOpen ? editor.commands : commands));
-put(byId("reason"), sentence.problem);
+function edit() {
+  editor?.open({ sentence, tree: chosen?.tree ?? tree, path: chosen?.path ?? null, proposal: chosen, onSave, onClose: show });
+}
+
+/** @param {import("./repairs.js").Repair} repair */
+function choose(repair) {
+  chosen = repair;
+  showChosen();
+  if (!editor) return show();
+  if (!editor.isOpen) edit();
+  editor.startFrom(repair);
+}
+
+function undo() {
+  if (saved) call("POST", "verdicts/undo/", { batch: uuid(), undone: saved.batch }).then(() => location.reload(), stage.trouble);
+}
+
+const choices = Object.fromEntries(repairs.map((repair, i) => [i + 1, () => choose(repair)]));
+const follow = (link) => () => byId(link)?.click();
+const commands = { ...stage.commands, ...sameFixCommands, e: edit, z: undo, j: follow("next"), k: follow("previous"), n: follow("next-unreadable") };
+listen(() => ({ ...choices, ...(editor?.isOpen ? editor.commands : commands) }));
 show();
 if (sentence.problem || editor?.hasDraft(sentence)) edit();
-if (sessionStorage.saved) offerSameFix(JSON.parse(sessionStorage.saved));
-sessionStorage.removeItem("saved");
+if (sentence.problem) showChosen();
+if (saved) offerSameFix(saved);
+byId("undo").hidden = !saved;

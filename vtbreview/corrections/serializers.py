@@ -28,6 +28,22 @@ class RevisionSerializer(serializers.ModelSerializer):
         fields = ["id", "change", "sentence", "version", "status", "summary", "before", "after"]
 
 
+class RepairSerializer(serializers.Serializer):
+    title = MessageField()
+    text = serializers.CharField(help_text="The tree in brackets. To take it, send it to `correct`.")
+    tree = serializers.JSONField()
+    path = PathField(help_text="The node that the repair concerns.")
+    offsets = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The characters of the sentence's text at which it is changed."
+    )
+
+
+class Repairs(serializers.Serializer):
+    version = serializers.IntegerField(help_text="Of the sentence.")
+    offset = serializers.IntegerField(allow_null=True, help_text="The character at which reading the sentence fails.")
+    repairs = RepairSerializer(many=True, help_text="The likeliest first.")
+
+
 class ApprovalForm(serializers.Serializer):
     up_to = Id()
 

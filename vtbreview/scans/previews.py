@@ -18,7 +18,7 @@ from vtbreview.scans.rules import rule_counts
 def preview(corpus: Corpus, sentence: Sentence, text: str, edit: Edit | None) -> dict[str, Any]:
     """Apply an edit to a draft, and compare the result with the saved sentence. Nothing is stored."""
     tree, path = apply(parse(text), edit) if edit else (parse(text), None)
-    text = laid_out(sentence, tree)
+    text = laid_out(sentence, tree, text)
     parse(text)  # an edit may have taken it past a limit
     forest = read_forest([sentence.text, text])
     difference, classes = Difference(forest, 0, 1), rule_classes(forest, corpus.tagset, 0)

@@ -4,6 +4,7 @@ import { _, byId, html, put } from "../dom.js";
 import * as stage from "../stage.js";
 import { nodeAt } from "../tree/nodes.js";
 import { TreeView } from "../tree/view.js";
+import { indented, samePlace } from "./brackets.js";
 import { OPERATIONS, WORD_OPERATIONS } from "./operations.js";
 import { MOVES, extended } from "./selection.js";
 
@@ -13,6 +14,7 @@ import { MOVES, extended } from "./selection.js";
  * @property {import("../stage.js").Sentence} sentence
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path the node to start at
+ * @property {import("../repairs.js").Repair} [proposal] to start from, in place of the sentence's own text
  * @property {number} [occurrence] the flag that the edit mends
  * @property {number} [finding] what was shown of that flag
  * @property {(saved: any) => void} onSave
@@ -24,15 +26,7 @@ const { view } = stage;
 const draftKey = (sentence) => `${storagePrefix}draft/${sentence.id}`;
 
 /** Show a long one-line tree with a line for each phrase. Saving gives it its file's layout again. @param {string} text */
-function indented(text) {
-  if (text.length < 120 || /[\r\n]/.test(text)) return text;
-  let depth = 0;
-  return text.replace(/\s*\((?=([^()]*\()?)|\)/g, (bracket, ofPhrase, at) => {
-    if (bracket === ")") return depth--, bracket;
-    const breaks = depth > 0 && text[at - 1] !== "(" && (ofPhrase || text.slice(at - 2, at) === "))");
-    return depth++, breaks ? `\n${" ".repeat(depth - 1)}(` : bracket;
-  });
-}
+const legible = (text) => (text.length < 120 || /[\r\n]/.test(text) ? text : indented(text));
 
 export class Editor {
   isOpen = false;
@@ -75,12 +69,12 @@ export class Editor {
 
   /** @param {Task} task */
   open(task) {
-    const { sentence, tree, path } = task;
+    const { sentence, tree, path, proposal } = task;
     const kept = JSON.parse(localStorage.getItem(draftKey(sentence)));
     Object.assign(this, { task, isOpen: true, earlier: [], partner: null });
-    this.draft = kept ?? { text: sentence.text, version: sentence.version };
+    this.draft = kept ?? { text: (proposal ?? sentence).text, version: sentence.version };
     document.querySelector(".desk").classList.add("editing");
-    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [tree && !kept ? indented(sentence.text) : this.draft.text, "", Boolean(kept?.words)];
+    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [kept ? this.draft.text : legible(this.draft.text), "", Boolean(kept?.words)];
     for (const id of ["difference", "conflict", "words-label"]) byId(id).hidden = true;
     for (const id of ["edit-problem", "told"]) put(byId(id));
     view.onPick = (node, event) => view.select(event.shiftKey ? extended(view.selected, node) : [node]);
@@ -92,8 +86,21 @@ export class Editor {
     if (tree) view.select([nodeAt(view.root, path ?? [0])]);
     else view.selected = [];
     if (kept) stage.tell(4, _("Your unsaved draft is back."));
-    if (kept || !tree) this.#inTurn(() => this.#preview(this.draft.text, null, true));
+    if (kept || sentence.problem) this.#inTurn(() => this.#preview(this.draft.text, null, true));
     if (!tree) byId("brackets").focus();
+  }
+
+  /**
+   * Put a proposed tree in place of the draft. Undo brings the draft back.
+   * @param {import("../repairs.js").Repair} proposal
+   */
+  startFrom(proposal) {
+    this.#inTurn(async () => {
+      if (proposal.text !== this.draft.text) this.earlier.push(this.draft.text);
+      this.task.proposal = proposal;
+      await this.#preview(proposal.text, null);
+      view.select([nodeAt(view.root, proposal.path)]);
+    });
   }
 
   /** Close the editor. A draft stays in storage. */
@@ -143,7 +150,7 @@ export class Editor {
   /** @param {string} text */
   #keep(text) {
     this.draft = { ...this.draft, text, batch: uuid() };
-    if (text === this.task.sentence.text) localStorage.removeItem(draftKey(this.task.sentence));
+    if ([this.task.sentence.text, this.task.proposal?.text].includes(text)) localStorage.removeItem(draftKey(this.task.sentence));
     else localStorage.setItem(draftKey(this.task.sentence), JSON.stringify(this.draft));
   }
 
@@ -158,7 +165,7 @@ export class Editor {
     if (!this.isOpen || sentence.id !== this.task.sentence.id) return;
     if (!typed) {
       this.#keep(result.text);
-      byId("brackets").value = indented(result.text);
+      byId("brackets").value = legible(result.text);
     }
     const path = result.path ?? view.selected[0]?.path ?? [0];
     stage.show(sentence, result.tree, null, path);
@@ -166,7 +173,7 @@ export class Editor {
     put(byId("edit-problem"));
     byId("words-label").hidden = !result.words_changed;
     byId("conflict").hidden = this.draft.version === sentence.version;
-    byId("difference").hidden = !result.changed;
+    byId("difference").hidden = !result.changed || !result.before;
     byId("before").hidden = !result.before;
     if (result.before && result.changed) new TreeView(byId("before")).show(result.before, null, path);
     const rules = result.rules.slice(0, 6).map(({ rule, count }) =>
@@ -183,16 +190,17 @@ export class Editor {
     if (offset === undefined) return;
     const letters = [...this.draft.text.trim()];
     const part = (start, end) => letters.slice(Math.max(0, start), end).join("").replace(/\s+/g, " ");
-    const caret = byId("brackets").value.search(/\S|$/) + letters.slice(0, offset).join("").replaceAll("\r\n", "\n").length;
+    const caret = samePlace(this.draft.text.trim(), offset, byId("brackets").value);
     const go = () => (byId("brackets").focus(), byId("brackets").setSelectionRange(caret, caret + 1));
     const spot = html("code", {}, part(offset - 24, offset), html("mark", {}, part(offset, offset + 1) || "␣"), part(offset + 1, offset + 16));
     place.append(html("button", { class: "quiet", onclick: go }, spot));
   }
 
   async #save() {
-    const { sentence, occurrence, finding, onSave } = this.task;
+    const { sentence, occurrence, finding, proposal, onSave } = this.task;
     const { text, version, batch = uuid() } = this.draft;
-    const data = { text, version, batch, occurrence, finding, reason: byId("why").value, change_words: byId("change-words").checked };
+    const reason = byId("why").value || (text === proposal?.text ? proposal.title : "");
+    const data = { text, version, batch, occurrence, finding, reason, change_words: byId("change-words").checked };
     try {
       const saved = await call("POST", `sentences/${sentence.id}/correct/`, data);
       localStorage.removeItem(draftKey(sentence));

@@ -1,5 +1,6 @@
 """Write trees as the next versions of their sentences."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from django.db.models import Count, QuerySet
 from nltk import Tree
 
 from detection.messages import Refusal, _
+from detection.recovery.repairs import is_plain
 from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
 from detection.treebank.sentences import find_sentences
@@ -21,6 +23,7 @@ from vtbreview.corrections.comparing import read_pairs
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import ChangeSet, Revision
 
+AT_MARGIN = re.compile(r"(?<=[\r\n])\(")
 BATCH = 1000  # sentences that are read at a time, which bounds the memory
 
 
@@ -31,12 +34,20 @@ class Change(NamedTuple):
     applies: bool = True  # false where it takes one back
 
 
-def laid_out(sentence: Sentence, tree: Tree) -> str:
-    """Write a tree as its file would. A sentence that never had brackets follows another of the file."""
+def laid_out(sentence: Sentence, tree: Tree, draft: str = "") -> str:
+    """Write a tree as its file would. A sentence that never had brackets follows another of the file.
+
+    The depths in a broken tree mislead, so a `draft` that mends it within its own lines is followed instead.
+    """
     like = sentence.text
-    if not like.startswith("("):
+    if sentence.problem and is_plain(like):
         like = sentence.file.sentences.filter(problem__isnull=True).values_list("text", flat=True).first() or ""
-    return write_like(tree, like)
+    elif sentence.problem and len(draft.splitlines()) == len(like.splitlines()):
+        like = draft
+    text = write_like(tree, like)
+    if sentence.problem and len(find_sentences(text)) > 1:  # a line at the margin would start a sentence of its own
+        return AT_MARGIN.sub(" (", text)
+    return text
 
 
 def check_storable(sentence: Sentence, text: str) -> None:
@@ -47,7 +58,7 @@ def check_storable(sentence: Sentence, text: str) -> None:
 
 
 def prepare(sentence: Sentence, text: str, *, change_words: bool) -> Change:
-    written = laid_out(sentence, parse(text))
+    written = laid_out(sentence, parse(text), text)
     check_storable(sentence, written)
     if not sentence.problem:
         forest = read_pairs(((sentence.text, written),))

@@ -15,7 +15,8 @@ from vtbreview.corpora.models import Role
 from vtbreview.corrections import api as corrections_api
 from vtbreview.corrections.fixes import Fix, same_fix
 from vtbreview.corrections.models import ChangeSet
-from vtbreview.corrections.serializers import ChangeSerializer
+from vtbreview.corrections.repairing import repairs_for
+from vtbreview.corrections.serializers import ChangeSerializer, Repairs
 from vtbreview.jobs.models import Job
 from vtbreview.review import receipts
 from vtbreview.review import serializers as forms
@@ -29,6 +30,12 @@ class SentenceViewSet(scans_api.SentenceViewSet):
     """Sentences as they stand now."""
 
     roles = scans_api.SentenceViewSet.roles | {"correct": Role.ANNOTATOR}
+
+    @extend_schema(responses=Repairs)
+    @action(detail=True)
+    def repairs(self, request: Request, **kwargs: Any) -> Response:
+        """Propose trees for an unreadable sentence. There are none where none is likely. Nothing is stored."""
+        return Response(Repairs(repairs_for(self.corpus, self.get_object())).data)
 
     @extend_schema(request=forms.CorrectionForm, responses={201: forms.Saved})
     @action(["post"], detail=True)

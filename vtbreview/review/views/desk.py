@@ -1,8 +1,10 @@
 """The pages with one tree on the desk: a flag's, or any sentence's."""
 
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 
+from detection.treebank.reader import read_forest
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
@@ -42,8 +44,12 @@ def sentence(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
         for occurrence, standing in standings(shown.occurrences.values_list("id", flat=True)).items()
         if standing.is_holding_back(request.user.pk)
     ]
+    unreadable = corpus.sentences.filter(problem__isnull=False).exclude(pk=pk).order_by("file_id", "number")
+    later = unreadable.filter(Q(file__gt=shown.file_id) | Q(file=shown.file_id, number__gt=shown.number))
+    is_repair = shown.problem or (revisions and read_forest([revisions[0].before]).problems)
     return {
         "sentence": shown,
+        "next_unreadable": is_repair and (later.first() or unreadable.first()),
         "previous": near.get(shown.number - 1),
         "next": near.get(shown.number + 1),
         "revisions": revisions,

@@ -1,0 +1,45 @@
+// Bracket text laid out for reading. It need not be a readable tree, and only its white space changes.
+
+const STEP = "  ";
+const DEEPEST = 40; // levels of indentation, so that a text of opening brackets stays small
+const LONGEST = 50_000; // characters; a longer text is left as it is
+const WIDTH = 42; // columns that words may fill
+const PIECE = /\([^(]*|[^(]+/g; // a node up to the next one, or what stands before the first
+
+/**
+ * Give each phrase a line, as deep as the brackets before it put it. Words that are sisters share a line while they fit.
+ * @param {string} text
+ */
+export function indented(text) {
+  if (text.length > LONGEST) return text;
+  const lines = [""];
+  let [depth, before] = [0, ""];
+  for (const piece of text.match(PIECE) ?? []) {
+    const closers = piece.split(")").length - 1;
+    const node = piece.trim().replace(/\)\s+(?=\))/g, ")");
+    const line = lines.at(-1) + (/\s$/.test(before) ? " " : "") + node;
+    const isAtStart = ["", "("].includes(lines.at(-1));
+    const afterPhrase = /\)\s*\)/.test(before);
+    if (isAtStart || (closers && !afterPhrase && line.length <= WIDTH)) lines[lines.length - 1] = line;
+    else lines.push(STEP.repeat(Math.min(DEEPEST, Math.max(0, depth))) + node);
+    depth += Number(piece.startsWith("(")) - closers;
+    before = piece;
+  }
+  return lines.join("\n");
+}
+
+/**
+ * Find a character of one text in another that differs from it only in white space.
+ * @param {string} text
+ * @param {number} offset in code points, as the server counts
+ * @param {string} other
+ * @returns {number} an index into `other`
+ */
+export function samePlace(text, offset, other) {
+  let ink = [...text].slice(0, offset).join("").replace(/\s/g, "").length;
+  for (const { index } of other.matchAll(/\S/g)) {
+    if (ink === 0) return index;
+    ink -= 1;
+  }
+  return other.trimEnd().length;
+}
