@@ -88,7 +88,8 @@ def test_a_word_without_a_tag_is_kept():
 
 
 @pytest.mark.parametrize(
-    "text", ["", LINE, "(S (NP (N-H bà)) (VP", "(S (N-H bà) (VP))", "((((", "(S (N bà) (X () (V đi))"]
+    "text",
+    ["", LINE, "(S (NP (N-H bà)) (VP", "(S (N-H bà) (VP))", "((((", "(Theo báo) (còn nữa)", "(S (N bà) (X () (V đi))"],
 )
 def test_nothing_is_proposed_where_nothing_is_likely(text):
     assert propose(text, MODEL, VTB) == []

@@ -98,7 +98,7 @@ def _joined(text: str, model: Model) -> Iterator[Scored]:
         depth += 1 if bracket[0] == "(" else -1
     parts = [text[start:end].strip() for start, end in pairwise([0, *starts[1:], len(text)])]
     forest = read_forest(parts)
-    if forest.problems or forest.is_metadata.any():  # an identifier would become a word
+    if forest.problems or not forest.is_phrase[forest.depth == 1].all():  # a lone word or an identifier is no tree
         return
     score = SLIP + sum(Balancer(Draft(part), model).search()[0].score for part in parts)
     label = model.grammar.top_label
