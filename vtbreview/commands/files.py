@@ -13,7 +13,7 @@ import numpy as np
 import orjson
 
 from detection.arrays import Ints
-from detection.findings import Finding
+from detection.findings import Finding, Kind
 from detection.scan import Settings, scan, suggested
 from detection.treebank import archives, formats, tagset
 from detection.treebank.documents import read_documents
@@ -56,7 +56,14 @@ def write(chunks: Iterable[bytes]) -> None:
 @reads_paths
 @scans
 @click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table", show_default=True)
-def detect(paths: Sequence[Path], encoding: str, form: str, **options: Any) -> None:
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice([kind.value for kind in Kind]),
+    multiple=True,
+    help="List only this kind of flag. Repeat it for several.",
+)
+def detect(paths: Sequence[Path], encoding: str, form: str, kinds: Sequence[str], **options: Any) -> None:
     """List suspicious nodes, the most suspicious first."""
     settings = Settings(**options)
     with progress_bar() as report:
@@ -65,6 +72,8 @@ def detect(paths: Sequence[Path], encoding: str, form: str, **options: Any) -> N
             corpus.forest, settings, report=lambda done: report("Running the detectors", 0.1 + 0.9 * done)
         )
     warn_of_unreadable(corpus)
+    if kinds:
+        findings = [finding for finding in findings if finding.kind in kinds]
     write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
     summary = f"{len(corpus.texts):,} sentences, {len(corpus.forest.problems):,} unreadable, {len(findings):,} flagged."
     click.echo(f"{summary} Tag set: {study.tagset.name} ({study.tagset.title}).", err=True)
@@ -85,6 +94,7 @@ def _records(corpus: Loaded, findings: list[Finding]) -> Iterator[Record]:
             "score": finding.score,
             "reason": finding.reason.text(),
             "suggestion": suggested(corpus.forest, finding, path),
+            "kind": finding.kind,
         }
 
 
@@ -94,7 +104,7 @@ def _jsonl(records: Iterator[Record]) -> Iterator[bytes]:
 
 def _table(records: Iterator[Record]) -> Iterator[bytes]:
     controls = dict.fromkeys([*range(32), *range(127, 160)], " ")  # a word must not steer the terminal
-    rows = [(f"{r['score']:g}", f"{r['file']}:{r['line']}", r["reason"].translate(controls)) for r in records]
+    rows = [(f"{round(r['score'], 3):g}", f"{r['file']}:{r['line']}", r["reason"].translate(controls)) for r in records]
     width = max((len(place) for _score, place, _reason in rows), default=5)
     for score, place, reason in [("score", "place", "reason"), *rows]:
         yield f"{score:>7}  {place:{width}}  {reason}\n".encode()
@@ -105,7 +115,7 @@ def _csv(records: Iterator[Record]) -> Iterator[bytes]:
         """Keep a spreadsheet from running a cell as a formula."""
         return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
-    columns = ["tree", "path", "file", "line", "detector", "rule", "score", "reason", "suggestion"]
+    columns = ["tree", "path", "file", "line", "detector", "rule", "score", "reason", "suggestion", "kind"]
     text = io.StringIO()
     rows = ([as_text(list(record[name]) if name == "path" else record[name]) for name in columns] for record in records)
     csv.writer(text).writerows([columns, *rows])

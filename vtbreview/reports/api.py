@@ -23,6 +23,7 @@ class ReportSerializer(serializers.Serializer):
     files = _rows("Occurrences by state.")
     published = _rows("The paper's sets. `precision` is corrected over detected; `share` is errors over decided.")
     detectors = _rows("The same measures for each detector.")
+    kinds = _rows("The same measures for each kind of flag.")
     curve = _rows("`errors` per hundred flags after so many were `judged`.")
     samples = _rows("`trees_share` estimates the trees with an error, between `trees_low` and `trees_high`.")
     agreement = serializers.DictField(help_text="Krippendorff's `alpha`, and `pairs` with Cohen's `kappa`.")

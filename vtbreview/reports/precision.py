@@ -1,4 +1,4 @@
-"""How often flags are right: the paper's tables, each detector, the fall along the queue, and random samples."""
+"""How often flags are right: the paper's tables, each detector and kind, the fall along the queue, and samples."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from vtbreview.corpora.models import Corpus
 from vtbreview.review import filters
-from vtbreview.scans.models import FLAGGED, TRUE_ERRORS, Outcome, Sample, State
+from vtbreview.scans.models import FLAGGED, KIND_TITLES, TRUE_ERRORS, Outcome, Sample, State
 
 Row = dict[str, Any]
 REVIEWED = Q(first_reviewer__isnull=False)  # not merely changed along with a neighbour
@@ -55,12 +55,22 @@ def published(corpus: Corpus) -> list[Row]:
 
 def detectors(corpus: Corpus) -> list[Row]:
     """Each flagged occurrence counts for the detector whose reason it shows, which a verdict fixes."""
+    return [{"name": name, **measures} for name, measures in sorted(_measures_by(corpus, "finding__detector").items())]
+
+
+def kinds(corpus: Corpus) -> list[Row]:
+    """The flags of the project's checks have no kind, and are left out."""
+    measures = _measures_by(corpus, "finding__kind")
+    return [{"name": kind, **measures[kind]} for kind in KIND_TITLES if kind in measures]
+
+
+def _measures_by(corpus: Corpus, field: str) -> dict[str, Row]:
     flagged = corpus.occurrences.filter(state__in=FLAGGED, sample=None).annotate(reviewed=REVIEWED)
     groups = defaultdict(list)
-    counts = flagged.values_list("finding__detector", "state", "changed", "reviewed").annotate(Count("id"))
+    counts = flagged.values_list(field, "state", "changed", "reviewed").annotate(Count("id"))
     for name, *counted in counts:
         groups[name].append(tuple(counted))
-    return [{"name": name, **_measures(counted)} for name, counted in sorted(groups.items())]
+    return {name: _measures(counted) for name, counted in groups.items()}
 
 
 def curve(corpus: Corpus) -> list[Row]:

@@ -19,6 +19,7 @@ def report(corpus: Corpus) -> Report:
         "files": progress.by_file(corpus),
         "published": precision.published(corpus),
         "detectors": precision.detectors(corpus),
+        "kinds": precision.kinds(corpus),
         "curve": precision.curve(corpus),
         "samples": precision.samples(corpus),
         "agreement": agreement.agreement(standing),

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.utils.translation import gettext as _
 
 from vtbreview.reports.report import Report
+from vtbreview.scans.models import KIND_TITLES
 from vtbreview.scans.services import detector_titles
 
 Row = dict[str, Any]
@@ -70,10 +71,11 @@ def counts() -> dict[str, str]:
 
 def tables(report: Report) -> dict[str, Table]:
     titles = detector_titles()
-    kinds = {"error": _("True error"), "false_alarm": _("False alarm"), "unsure": _("Unsure")}
+    verdicts = {"error": _("True error"), "false_alarm": _("False alarm"), "unsure": _("Unsure")}
     detectors = (
         (titles.get(r["name"], r["name"]), r, {"state": "flagged", "detector": r["name"]}) for r in report["detectors"]
     )
+    kinds = ((str(KIND_TITLES[r["name"]]), r, {"state": "flagged", "kind": r["name"]}) for r in report["kinds"])
     return {
         "days": Table(
             _("By day"),
@@ -91,6 +93,7 @@ def tables(report: Report) -> dict[str, Table]:
         "plain": _published(_("Plain"), report, markovized=False),
         "markovized": _published(_("Markovized"), report, markovized=True),
         "detectors": _precision(_("By detector"), detectors),
+        "kinds": _precision(_("By kind"), kinds),
         "curve": Table(
             _("When to stop"),
             [_("Judged"), _("True errors per hundred flags")],
@@ -126,12 +129,19 @@ def tables(report: Report) -> dict[str, Table]:
         ),
         "people": Table(
             _("Each person's work"),
-            ["", _("Judged"), *kinds.values(), _("Waiting for a second review"), _("Sentences corrected"), _("Hours")],
+            [
+                "",
+                _("Judged"),
+                *verdicts.values(),
+                _("Waiting for a second review"),
+                _("Sentences corrected"),
+                _("Hours"),
+            ],
             [
                 [
                     Cell(r["name"]),
                     _items(r["judged"], state="flagged", author=r["name"]),
-                    *(Cell(r[name]) for name in (*kinds, "blind", "sentences")),
+                    *(Cell(r[name]) for name in (*verdicts, "blind", "sentences")),
                     *_rounded(r, "hours"),
                 ]
                 for r in report["people"]

@@ -28,6 +28,7 @@ LOOKUPS = {
     "occurrence": "pk__exact",
     "flag": "finding__flag__id__exact",
     "detector": "finding__detector",
+    "kind": "finding__kind",
     "file": "sentence__file__name__icontains",
     "file_id": "sentence__file__id__exact",
     "changed": "changed",

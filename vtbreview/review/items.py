@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from string import Formatter
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext
 from nltk import Tree
 
 from detection.messages import Message, Refusal
+from detection.treebank.difference import Difference, real_words
 from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import apply
 from detection.treebank.forest import Forest, Path
@@ -18,7 +20,6 @@ from detection.treebank.reader import read_forest
 from detection.treebank.trees import one_line, tree_at
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections.comparing import compared
 from vtbreview.review import blindness, threads
 from vtbreview.review.summaries import summaries
 from vtbreview.scans.models import MENDED, Occurrence, State
@@ -73,14 +74,33 @@ def _families(occurrences: Sequence[Occurrence]) -> dict[int, list[int]]:
 
 
 def _previewed(occurrence: Occurrence, tree: Tree, path: Path) -> list[Item]:
-    """Return the suggestions that still apply, each with the tree that it gives."""
-    previews = []
-    for title, (op, _path, width, text, _target) in occurrence.current.fixes:
+    """Return the suggestions that still apply, each with the tree that it gives. No two give the same tree."""
+    titles: dict[str, str] = {}  # by the text of the tree
+    for title, stored in occurrence.current.fixes:
         with suppress(Refusal):
-            fixed = one_line(apply(tree, Edit(op, path, width, text))[0])
-            previews.append({"title": Message(*title).text(gettext), "text": fixed})
-    pairs = compared([(occurrence.sentence.text, preview["text"]) for preview in previews]) if previews else []
-    return [preview | {"tree": pair["after"]} for preview, pair in zip(previews, pairs, strict=True)]
+            fixed, _path = apply(tree, Edit(*stored)._replace(path=path))
+            if fixed != tree:
+                titles.setdefault(one_line(fixed), Message(*title).text(gettext))
+    if not titles:
+        return []
+    forest, previews = read_forest([occurrence.sentence.text, *titles]), []
+    for i, (text, title) in enumerate(titles.items(), 1):
+        _before, after = Difference(forest, 0, i).outlines()
+        words = _changed_words(real_words(forest, 0), real_words(forest, i))
+        previews.append({"title": title, "text": text, "tree": after, "words": words})
+    return previews
+
+
+def _changed_words(before: list[str], after: list[str]) -> dict[str, list[str]] | None:
+    """Return the words from the first change to the last. A word that comes or goes is shown with its neighbours."""
+    changes = [each for each in SequenceMatcher(None, before, after, False).get_opcodes() if each[0] != "equal"]
+    if not changes:
+        return None
+    _tag, start, _end, _new_start, _new_end = changes[0]
+    _tag, _start, end, _new_start, new_end = changes[-1]
+    if start in (end, new_end):
+        start, end, new_end = max(start - 1, 0), end + 1, new_end + 1
+    return {"before": before[start:end], "after": after[start:new_end]}
 
 
 def _example(forest: Forest, sentence: int, node: int) -> dict[str, Any]:

@@ -9,9 +9,14 @@ from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.corrections.serializers import ChangeSerializer, Query
 from vtbreview.review import assignments, filters
 from vtbreview.review.models import Assignment, Kind, Note, Scope, Verdict
-from vtbreview.scans.models import Flag, Occurrence
+from vtbreview.scans.models import KIND_TITLES, Flag, Occurrence
 from vtbreview.scans.serializers import ScanSettings
 from vtbreview.web.schema import Id, MessageField, PathField
+
+SCORE = (
+    "The estimated chance of an error, from 0 to 1. Flags from a scan by the published method, its sets' members in "
+    "reserve, and findings that an earlier version stored have scores on other scales."
+)
 
 
 class UploadForm(ScanSettings):
@@ -44,8 +49,11 @@ class OccurrenceSerializer(serializers.ModelSerializer):
     flag = serializers.IntegerField(source="finding.flag_id")
     rule = serializers.CharField(source="finding.flag.rule")
     detector = serializers.CharField(source="finding.detector")
+    kind = serializers.CharField(
+        source="finding.kind", allow_null=True, help_text="As in the filter `kind`. A check or a sample has none."
+    )
     reason = MessageField(source="finding.reason")
-    score = serializers.FloatField(source="finding.score")
+    score = serializers.FloatField(source="finding.score", help_text=SCORE)
     ec, wds, bgs = map(_score, ("ec", "wds", "bgs"))
     ec_markov, wds_markov, bgs_markov = map(_score, ("ec_markov", "wds_markov", "bgs_markov"))
     file = serializers.CharField(source="sentence.file.name")
@@ -55,12 +63,16 @@ class OccurrenceSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Occurrence
-        fields = ["id", "finding", "flag", "rule", "detector", "state", "reason", "score"]
+        fields = ["id", "finding", "flag", "rule", "detector", "kind", "state", "reason", "score"]
         fields += ["ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov"]
         fields += ["sentence", "file", "line", "start", "end", "label"]
 
 
-class OccurrenceFilter(serializers.Serializer):
+class KindFilter(serializers.Serializer):
+    kind = serializers.ChoiceField(list(KIND_TITLES), required=False, help_text="What is thought to be wrong.")
+
+
+class OccurrenceFilter(KindFilter):
     state = serializers.ChoiceField(list(filters.STATES), default="flagged")
     occurrence = Id(required=False)
     flag = Id(required=False)
@@ -123,7 +135,13 @@ class ItemSerializer(serializers.Serializer):
     reason = serializers.JSONField(help_text="The reason in pieces: `{text, kind?, query?}`.")
     example = serializers.IntegerField()
     examples = serializers.IntegerField()
-    fixes = serializers.JSONField(help_text="Suggestions: `{title, text, tree}`.")
+    kind_title = serializers.CharField(
+        source="occurrence.finding.get_kind_display", allow_null=True, help_text="The flag's kind, in words."
+    )
+    fixes = serializers.JSONField(
+        help_text="Suggestions: `{title, text, tree, words}`. `words` is null, or the words that it changes: "
+        "`{before, after}`. Such a suggestion is saved with `change_words`."
+    )
     usual = serializers.JSONField(help_text="Sound examples: `{tree, path}`.")
     verdict = serializers.CharField(allow_null=True, help_text="Yours.")
     mark = serializers.CharField(allow_null=True, help_text="A state or your verdict; null while it waits for you.")

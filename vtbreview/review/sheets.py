@@ -14,33 +14,35 @@ from vtbreview.review import blindness, threads
 from vtbreview.review.models import Kind, Note
 from vtbreview.review.records import standings
 from vtbreview.review.summaries import standing_verdicts
-from vtbreview.scans.models import Occurrence, State
+from vtbreview.scans.models import KIND_TITLES, Occurrence, State
 from vtbreview.web.downloads import Rows, Table
 
 
-def flags(corpus: Corpus, user: User) -> Table:
+def flags(corpus: Corpus, user: User, kind: str | None = None) -> Table:
     header = [_("Rule"), _("Detector"), _("Score"), _("Reason"), _("File"), _("Line"), _("Label"), _("Sentence")]
-    return [*header, _("State"), _("Verdicts"), _("Notes")], _flag_rows(corpus, user)
+    return [*header, _("State"), _("Verdicts"), _("Notes"), _("Kind")], _flag_rows(corpus, user, kind)
 
 
 def _written_out(notes: Iterable[Note]) -> str:
     return "\n".join(f"{note.author}: {note.text}" for note in notes)
 
 
-def _flag_rows(corpus: Corpus, user: User) -> Rows:
-    everything = corpus.occurrences.all()
-    said = standing_verdicts(corpus, user, standings(everything.exclude(outcome="").values_list("id", flat=True)))
+def _flag_rows(corpus: Corpus, user: User, only_kind: str | None) -> Rows:
+    chosen = corpus.occurrences.filter(finding__kind=only_kind) if only_kind else corpus.occurrences.all()
+    said = standing_verdicts(corpus, user, standings(chosen.exclude(outcome="").values_list("id", flat=True)))
     notes = threads.by_occurrence(blindness.notes_for(corpus, user).filter(corpus=corpus))
-    names, kinds = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
-    found = ("finding__flag__rule", "finding__detector", "finding__score", "finding__reason")
+    states, verdicts = ({value: str(label) for value, label in each.choices} for each in (State, Kind))
+    kinds = {value: str(title) for value, title in KIND_TITLES.items()}
+    found = ("finding__flag__rule", "finding__detector", "finding__kind", "finding__score", "finding__reason")
     place = ("sentence__file__name", "sentence__line", "label")
-    listed = everything.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
+    listed = chosen.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
     for chunk in bulk.chunks(list(listed.values_list("id", "state", "sentence__text", *found, *place))):
         forest = read_forest([row[2] for row in chunk])
-        for i, (pk, state, _text, rule, detector, score, reason, *where) in enumerate(chunk):
-            by_whom = "; ".join(f"{verdict.author}: {kinds[verdict.kind]}" for verdict in said.get(pk, ()))
+        for i, (pk, state, _text, rule, detector, kind, score, reason, *where) in enumerate(chunk):
+            by_whom = "; ".join(f"{verdict.author}: {verdicts[verdict.kind]}" for verdict in said.get(pk, ()))
             words, thread = " ".join(forest.leaves(i)), _written_out(notes.get(pk, ()))
-            yield rule, detector, score, Message(*reason).text(_), *where, words, names[state], by_whom, thread
+            flag = (rule, detector, score, Message(*reason).text(_))
+            yield *flag, *where, words, states[state], by_whom, thread, kinds.get(kind, "")
 
 
 def questions(corpus: Corpus, user: User) -> Table:

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from detection.findings import Kind
 from detection.treebank.forest import NodeKey
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Sentence
@@ -9,6 +10,15 @@ from vtbreview.corpora.models import Corpus, Sentence
 SCORES = ("ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov")
 FIRST_RANK = -(10**9)  # where checks and samples start, ahead of all that learning brings forward
 SAMPLE = "sample"  # the detector of sentences drawn at random
+KIND_TITLES = {
+    Kind.MISTYPED_LABEL.value: _("Mistyped label"),
+    Kind.WORD.value: _("Word"),
+    Kind.TAG.value: _("Word tag"),
+    Kind.HEAD_MARK.value: _("Head mark"),
+    Kind.CATEGORY.value: _("Phrase category"),
+    Kind.FUNCTION_TAG.value: _("Function tag"),
+    Kind.STRUCTURE.value: _("Structure"),
+}
 
 
 class Scan(models.Model):
@@ -179,9 +189,10 @@ class Finding(models.Model):
     occurrence = models.ForeignKey(Occurrence, models.CASCADE, related_name="findings")
     flag = models.ForeignKey(Flag, models.CASCADE, related_name="findings")
     detector = models.CharField(max_length=20)
+    kind = models.CharField(max_length=20, choices=KIND_TITLES, null=True)  # noqa: DJ001 - a check or sample has none
     shown = models.BooleanField(db_default=False)
     digest = models.BigIntegerField(db_default=0)  # of all that it says, so that a scan does not store the same again
-    score = models.FloatField()
+    score = models.FloatField()  # on the scale of the scan that found it, which is not always a chance
     ec = models.FloatField(null=True)
     wds = models.FloatField(null=True)
     bgs = models.FloatField(null=True)

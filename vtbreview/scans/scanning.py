@@ -102,7 +102,8 @@ def _finding_rows(taken: snapshot.Snapshot, study: Study, sourced: Sourced) -> d
     found = {}
     for position, ((check, finding), (sentence, version), key, scores) in enumerate(described):
         reason, fixes = bulk.as_json(finding.reason), bulk.as_json(finding.fixes)
-        columns = (finding.flag.detector, finding.score, *scores, finding.traits, reason, fixes)
+        kind = finding.kind.value if finding.kind else None
+        columns = (finding.flag.detector, kind, finding.score, *scores, finding.traits, reason, fixes)
         rank = position + FIRST_RANK if check else position
         rule = finding.flag.rule
         found[Node(sentence, check, key)] = Found(rule, version, finding.reserve, rank, columns, digest(rule, columns))

@@ -11,7 +11,7 @@ from vtbreview import bulk
 from vtbreview.corpora.models import Corpus
 from vtbreview.scans.models import MENDED, SCORES, Finding, Flag, Occurrence, Repair
 
-FINDING_COLUMNS = ("detector", "score", *SCORES, "traits", "reason", "fixes")
+FINDING_COLUMNS = ("detector", "kind", "score", *SCORES, "traits", "reason", "fixes")
 AFRESH = {"finding": None, "moved_to": None, "changed": False, "repair": Repair.NONE.value}  # a node just found
 
 

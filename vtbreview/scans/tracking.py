@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from detection.detectors.published import METHODS, WIDE
-from detection.treebank.alignment import Alignment, Reach
+from detection.treebank.alignment import Reach
 from detection.treebank.difference import Difference
-from detection.treebank.edits import Edit
 from detection.treebank.forest import NONE, NodeKey
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
@@ -17,32 +16,12 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.corrections import history
 from vtbreview.corrections.comparing import read_pairs
 from vtbreview.corrections.models import Revision
-from vtbreview.scans.models import Finding, Occurrence, Repair
+from vtbreview.scans.mending import Comparison, thresholds
+from vtbreview.scans.models import Occurrence, Repair
 from vtbreview.scans.rules import rule_counts
 
 BATCH = 1000  # sentences that are compared at a time, which bounds the memory
 RARE = WIDE["ec"]  # a rule that occurs no more often than this is suspicious
-
-
-class Thresholds(NamedTuple):
-    """How near to a flagged node a change must come."""
-
-    mends: Reach  # to mend it
-    mends_on_purpose: Reach  # to mend it, if the correction was saved for this very flag
-    concerns: Reach  # to be the business of whoever decides the flag
-
-
-ILLEGAL_LABEL = Thresholds(Reach.NODE, Reach.NODE, Reach.BRACKETS)
-UNLIKELY_LABEL = Thresholds(Reach.NODE, Reach.BRACKETS, Reach.BRACKETS)
-STRUCTURE = Thresholds(Reach.BRACKETS, Reach.MOTHER, Reach.DAUGHTER)
-
-
-def thresholds(finding: Finding) -> Thresholds:
-    """A finding that first suggests another label is about the label. All others are about a rule or a bracket."""
-    if not finding.fixes or Edit(*finding.fixes[0][1]).op != "relabel":
-        return STRUCTURE
-    return ILLEGAL_LABEL if finding.detector == "form" else UNLIKELY_LABEL
-
 
 Pair = tuple[str, str]  # an earlier and a later text of one sentence
 
@@ -55,7 +34,7 @@ class Comparisons:
         self._forest = read_pairs(tuple(pairs))
         self._differences = {pair: Difference(self._forest, i, i + 1) for pair, i in self._number.items()}
         self._classes: Classes | None = None
-        self.alignments = {pair: Alignment(difference) for pair, difference in self._differences.items()}
+        self.of = {pair: Comparison(difference) for pair, difference in self._differences.items()}
 
     def rule_now(self, pair: Pair, key: NodeKey, tagset: Tagset) -> str | None:
         """Return the plain rule of a node of the later version, unless it is a word."""
@@ -102,12 +81,12 @@ def _tracked(
     if occurrence.sample_id:  # it stands for the whole tree
         changed = pair[0] != pair[1]
         return occurrence.key, changed, Repair.NODE if changed else Repair.NONE
-    reach, key = comparisons.alignments[pair].fate(occurrence.key)
+    reach, key = comparisons.of[pair].fate(occurrence.key, occurrence.current.kind)
     needed, repair = thresholds(occurrence.current), Repair.NONE
     if reach >= (needed.mends_on_purpose if on_purpose else needed.mends):
         return key, True, Repair.NODE
     about_a_rare_rule = occurrence.current.detector in (*METHODS, "published")
-    changed = not comparisons.alignments[pair].keeps_its_rule(occurrence.key)
+    changed = reach > Reach.NOWHERE and not comparisons.of[pair].alignment.keeps_its_rule(occurrence.key)
     if changed and about_a_rare_rule and key:
         rule = comparisons.rule_now(pair, key, corpus.tagset)
         if rule and rule_counts(corpus).get(rule, 0) > RARE:
@@ -127,8 +106,8 @@ def _unmade(occurrences: Sequence[Occurrence], histories: Mapping[int, Sequence[
                 pairs[each] = steps[each.version - 1].after, text
     if not pairs:
         return set()
-    alignments = Comparisons(set(pairs.values())).alignments
-    reaches = {each: alignments[pair].fate(each.key).reach for each, pair in pairs.items()}
+    comparisons = Comparisons(set(pairs.values()))
+    reaches = {each: comparisons.of[pair].fate(each.key, each.current.kind).reach for each, pair in pairs.items()}
     return {each.pk for each, reach in reaches.items() if reach >= thresholds(each.current).mends}
 
 
@@ -156,11 +135,11 @@ def touches(occurrences: Sequence[Occurrence], texts: Mapping[int, str]) -> Iter
         by_pair[text, texts[each.sentence_id]].append(each)
     if not by_pair:
         return
-    for pair, alignment in _compared(frozenset(by_pair)).alignments.items():
+    for pair, comparison in _compared(frozenset(by_pair)).of.items():
         for each in by_pair[pair]:
             if each.sample_id:
                 yield _touch(each, Reach.NODE if pair[0] != pair[1] else Reach.NOWHERE)
             elif each.key_now:
-                yield _touch(each, alignment.fate(each.key_now).reach)
+                yield _touch(each, comparison.fate(each.key_now, each.current.kind).reach)
             else:  # only bringing it back touches a node that is gone
-                yield _touch(each, Reach.NODE if alignment.fate(each.key).key else Reach.NOWHERE)
+                yield _touch(each, Reach.NODE if comparison.alignment.fate(each.key).key else Reach.NOWHERE)

@@ -12,6 +12,7 @@ export function showItem(item) {
   const { occurrence } = item;
   byId("evidence").hidden = false;
   put(byId("rule"), occurrence.rule).title = occurrence.rule;
+  put(byId("kind"), item.kind_title).hidden = !item.kind_title;
   showDecided(item);
   put(byId("example"), _("Example {n} of {total}", { n: item.example, total: item.examples })).hidden = item.examples < 2;
   put(byId("reason"), ...item.reason.map(reasonPiece));
@@ -53,7 +54,7 @@ export function showThread({ notes }) {
 
 /** @param {boolean} exhausted whether the queue is known to be empty */
 export function showEnd(exhausted) {
-  for (const id of ["state", "example", "evidence", "all-label"]) if (byId(id)) byId(id).hidden = true;
+  for (const id of ["kind", "state", "example", "evidence", "all-label"]) if (byId(id)) byId(id).hidden = true;
   put(byId("rule"), _("Review"));
   put(byId("reason"));
   if (!exhausted) return stage.showNothing(_("Loading…"));
@@ -84,7 +85,9 @@ function showScores(occurrence) {
     html("tr", {}, html("th", {}, name), ...["ec", "wds", "bgs"].map((score) => html("td", { class: "n" }, occurrence[score + suffix] ?? "–")));
   const head = html("tr", {}, html("td"), ...["EC", "WDS", "BGS"].map((name) => html("th", { class: "n" }, name)));
   const table = html("table", {}, head, row(_("Plain"), ""), row(_("Markovized"), "_markov"));
-  put(byId("scores"), html("p", {}, _("Score in this scan: {score}", { score: occurrence.score })), table);
+  // Scales differ between scans, so a score is never shown as a percentage. A check or a sample has no score.
+  const score = occurrence.kind && html("p", {}, _("Score in this scan: {score}", { score: Number(occurrence.score.toFixed(3)) }));
+  put(byId("scores"), score, table);
 }
 
 /**
@@ -99,13 +102,23 @@ export function previewFix(item, number) {
   else if (item.tree) stage.view.show(item.tree, item.path);
 }
 
+/**
+ * A word may hold spaces, so each stands in a box of its own.
+ * @param {import("./queue.js").ChangedWords} words
+ */
+function changedWords({ before, after }) {
+  const marked = (words) => words.map((word) => html("span", { class: "badge" }, word));
+  const warning = html("span", {}, html("span", { class: "badge unsure" }, _("Changes the words")));
+  return html("span", { class: "stack" }, warning, html("span", { class: "row" }, ...marked(before), "→", ...marked(after)));
+}
+
 /** @param {Item} item */
 function showFixes(item) {
   const hide = () => previewFix(item, -1);
   const buttons = item.fixes.map((fix, i) => {
     const show = () => previewFix(item, i);
     const events = { onpointermove: (event) => event.currentTarget.matches(".previewed") || show(), onfocus: show, onpointerleave: hide, onblur: hide };
-    return html("button", { class: "fix", "data-key": i + 1, ...events }, html("kbd", {}, i + 1), fix.title);
+    return html("button", { class: "fix", "data-key": i + 1, ...events }, html("kbd", {}, i + 1), html("span", { class: "stack" }, fix.title, fix.words && changedWords(fix.words)));
   });
   put(byId("fixes"), ...buttons);
   byId("suggestions").hidden = !buttons.length;

@@ -112,7 +112,9 @@ function applyFix(number) {
   const item = queue.current;
   if (!item?.fixes[number]) return;
   const { sentence, occurrence, fixes } = item;
-  const data = { batch: uuid(), version: sentence.version, text: fixes[number].text, occurrence: occurrence.id, finding: occurrence.finding };
+  const { text, words } = fixes[number];
+  // The button shows which words change, so the key press is the confirmation.
+  const data = { batch: uuid(), version: sentence.version, text, change_words: Boolean(words), occurrence: occurrence.id, finding: occurrence.finding };
   sendNote();
   exclusively(async () => {
     try {

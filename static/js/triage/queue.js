@@ -3,12 +3,15 @@ import { call } from "../api.js";
 import { _, byId, html, put } from "../dom.js";
 import { trouble } from "../stage.js";
 
+/** @typedef {{before: string[], after: string[]}} ChangedWords */
 /**
  * @typedef {object} Item as the API's queue gives it
  * @property {{id: number, flag: number, rule: string, state: string, [field: string]: any}} occurrence
  * @property {import("../stage.js").Sentence} sentence
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path
+ * @property {string | null} kind_title
+ * @property {{title: string, text: string, tree: import("../tree/nodes.js").Outline, words: ChangedWords | null}[]} fixes
  * @property {string | null} verdict this person's own
  * @property {string | null} mark what the list shows; without one, it waits for this person
  * @property {{author: string, kind: string, final: boolean}[]} verdicts those that stand

@@ -29,11 +29,12 @@ class FlagViewSet(mixins.ListModelMixin, InCorpus):
         flagged = self.corpus.flags.filter(findings__showing__state__in=[*FLAGGED, State.QUIET])
         return flagged.annotate(count=Count("findings"), rank=Min("findings__showing__rank")).order_by("rank", "id")
 
-    @extend_schema(responses=A_FILE)
+    @extend_schema(parameters=[forms.KindFilter], responses=A_FILE)
     @action(detail=False)
     def spreadsheet(self, request: Request, corpus_id: int) -> FileResponse:
         """Download every flagged occurrence with its verdicts."""
-        return spreadsheet(f"{self.corpus.name}-flags", *sheets.flags(self.corpus, self.user))
+        chosen = checked(forms.KindFilter, request.query_params)
+        return spreadsheet(f"{self.corpus.name}-flags", *sheets.flags(self.corpus, self.user, **chosen))
 
 
 class OccurrenceViewSet(InCorpus):

@@ -20,7 +20,7 @@ from vtbreview.review.models import Action, Decision, Kind
 from vtbreview.review.records import standing_of, standings
 from vtbreview.review.services import decisions, objections, proposals, verdicts
 from vtbreview.review.services.decisions import Judgement
-from vtbreview.scans import tracking
+from vtbreview.scans import mending, tracking
 from vtbreview.scans.models import CONTESTED, Occurrence, State
 from vtbreview.scans.tracking import Touch
 from vtbreview.web.errors import Conflict
@@ -141,7 +141,7 @@ class _Editor:
         if self._awaits_review(origin) or (origin.double and origin.state in CONTESTED):
             return True
         (touch,) = tracking.touches([origin], {change.sentence.pk: change.text})
-        return touch.concerns_the_flag or touch.reach >= tracking.thresholds(origin.current).mends_on_purpose
+        return touch.concerns_the_flag or touch.reach >= mending.thresholds(origin.current).mends_on_purpose
 
     def _must_agree(self, touch: Touch) -> bool:
         """An annotator's edit that no flag's review would cover gets that of any flag that it concerns."""

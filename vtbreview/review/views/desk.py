@@ -9,7 +9,7 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.corrections.history import Status
 from vtbreview.review import queue
 from vtbreview.review.records import standings
-from vtbreview.scans.models import State
+from vtbreview.scans.models import KIND_TITLES, State
 from vtbreview.scans.services import detector_titles
 
 GROUPS = [
@@ -26,6 +26,7 @@ def triage(request: SignedInRequest, corpus: Corpus) -> Context:
     return {
         "today": queue.judged_today(corpus, request.user),
         "states": [*State.choices, *GROUPS],
+        "kinds": KIND_TITLES.items(),
         "detectors": detector_titles().items(),
     }
 
