@@ -15,7 +15,7 @@ SPLIT_WORD = (
 
 
 class Planted(NamedTuple):
-    """A flag on each node with this label and these words."""
+    """A flag on the last sentence's node with this label and these words."""
 
     kind: Kind
     label: str
@@ -25,7 +25,7 @@ class Planted(NamedTuple):
     def findings(self, forest):
         fixes = tuple(Fix(Message(f"{edit.op} {edit.text}".strip()), edit) for edit in self.edits)
         flag, reason = Flag(DETECTOR, f"{self.label} {self.words}"), Message("This looks wrong.")
-        for node in range(len(forest)):
+        for node in forest.nodes(len(forest.sizes) - 1):
             words = [forest.words[word] for word in forest.word[node : forest.after[node]] if word]
             if (forest.labels[forest.label[node]], " ".join(words)) == (self.label, self.words):
                 yield Finding(node, 0.123456, flag, reason, fixes, kind=self.kind)
@@ -37,14 +37,14 @@ RESPELL = Planted(Kind.WORD, "N-H", "Ðào", (Edit("respell", text="Đào"),))
 HEADLESS = Planted(Kind.HEAD_MARK, "A", "mới", (Edit("head"),))
 
 
-def plant(lead, monkeypatch, *planted, tree=SPLIT_WORD):
+def plant(lead, monkeypatch, *planted, tree=SPLIT_WORD, **settings):
     """Make and scan a corpus with this tree. Return an occurrence for each of `planted`."""
 
     def find(study):
         return [finding for each in planted for finding in each.findings(study.forest)]
 
     monkeypatch.setitem(DETECTORS, DETECTOR, Detector(DETECTOR, "Planted", find))
-    lead.new_corpus({"a.prd": framed([*SOUND_TREES, tree])}, detector=DETECTOR)
+    lead.new_corpus({"a.prd": framed([*SOUND_TREES, tree])}, detector=DETECTOR, **settings)
     by_rule = {each["rule"]: each for each in lead.occurrences()}
     return [by_rule[f"{each.label} {each.words}"] for each in planted]
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.helpers import unzip
+from tests.planted import HEADLESS, JOIN, plant
 from tests.samples import ODD, SOUND_TREES, framed
 
 
@@ -72,6 +73,23 @@ def test_the_demo_loads_with_one_click_and_a_suggestion_takes_one_key(site):
     expect(page.locator("#queue .corrected")).to_have_count(1)
     page.click("text=History")
     expect(page.locator("main code")).to_have_text("NP-DOBB ⇒ NP-DOB")
+
+
+def test_a_suggestion_that_changes_words_shows_them_and_takes_one_key(site, lead, monkeypatch):
+    plant(lead, monkeypatch, HEADLESS, JOIN)
+    page = site("lead")
+    page.goto(f"/corpora/{lead.corpus.pk}/review/")
+    expect(page.locator("#kind")).to_have_text("Head mark")
+    expect(page.locator("#fixes")).not_to_contain_text("Changes the words")
+    page.click("text=Filters")
+    page.select_option("[name=kind]", label="Word")
+    page.click("button:text('Apply')")
+    expect(page.locator("#kind")).to_have_text("Word")
+    expect(page.locator("#fixes")).to_contain_text("Changes the words")
+    expect(page.locator("#fixes .word")).to_have_text(["xe", "đạp", "xe đạp"])
+    page.keyboard.press("1")
+    expect(page.locator("#queue i")).to_have_text(["✎"])
+    assert "(NP-DOB (N-H xe đạp) (AP" in lead.exported()
 
 
 def test_undo_after_a_reload_takes_back_the_last_decision_and_names_it(site, lead):

@@ -54,8 +54,9 @@ def test_precision_is_given_by_kind(lead, flags):
 
 
 def test_the_released_names_of_the_schemas_enums_stay(lead):
-    schemas = lead.get("/api/schema/", format="json")
-    names = json.loads(schemas)["components"]["schemas"].keys()
+    names = json.loads(lead.client.get("/api/schema/", HTTP_ACCEPT="application/json").content)["components"][
+        "schemas"
+    ].keys()
     assert names >= {"VerdictKind", "QueryKind", "AdjudicationFormKindEnum", "OccurrenceStateEnum", "DetectorEnum"}
 
 

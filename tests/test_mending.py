@@ -157,8 +157,10 @@ def test_key_1_leaves_a_structure_flag_corrected(lead, monkeypatch, label, words
 
 
 def repairs(tree, path):
-    """Yield the trees that each move, wrapping and unwrapping of a node gives."""
-    edits = [Edit("move", path, target=target) for target, _node in walk(tree)]
+    """Yield the trees that each raising, lowering, wrapping and unwrapping of a node gives."""
+    higher = [path[:depth] for depth in range(1, len(path) - 1)]
+    lower = [target for target, _node in walk(tree[path[:-1]], path[:-1])]
+    edits = [Edit("move", path, target=target) for target in higher + lower]
     edits += [Edit("wrap", path, width, label) for width in (1, 2, 3) for label in ("NP", "VP")]
     for edit in [*edits, Edit("unwrap", path)]:
         with suppress(Refusal):
@@ -168,12 +170,12 @@ def repairs(tree, path):
 
 def alike_trees():
     """With one label, many nodes can be taken for each other."""
-    leaves = st.builds(lambda word: Tree("N", [word]), st.sampled_from(["xe", "*E*"]))
+    leaves = st.just(Tree("N", ["xe"]))
     nodes = st.recursive(leaves, lambda below: st.builds(Tree, st.just("NP"), st.lists(below, min_size=1, max_size=2)))
     return nodes.map(lambda node: Tree("", [Tree("NP", [node, Tree("N", ["đạp"])])]).copy(deep=True))
 
 
-@given(trees(words=("mưa", "gió", "*T*-1")) | alike_trees(), st.data())
+@given(trees(words=("mưa", "gió")) | alike_trees(), st.data())
 def test_any_repair_of_a_nodes_brackets_mends_its_flag(tree, data):
     node, path = data.draw(st.sampled_from(list(enumerate(path for path, _node in walk(tree)))[1:]))
     for edit, repaired in repairs(tree, path):

@@ -8,8 +8,12 @@ from pathlib import Path
 import psycopg
 import pytest
 import requests
+from django.core.management import call_command
 
+from detection.findings import Kind
+from detection.treebank.edits import Edit
 from tests.helpers import unzip
+from tests.planted import DETECTOR, Planted, plant
 from tests.processes import SERVICES, Deployment, command, wait_for
 
 RELEASED = Path(__file__).with_name("released")  # never changes: every migration is held to it
@@ -103,6 +107,8 @@ def test_everything_is_there_and_the_work_goes_on(upgraded):
 
     occurrences = lead.rows("occurrences", state="any")
     assert_kept(TOLD["occurrences"], occurrences, ignore=["state"])
+    kinds = {(each["detector"], each["kind"]) for each in occurrences if each["state"] != "withdrawn"}
+    assert kinds == {("form", "mistyped_label"), ("published", "structure"), ("check", None), ("sample", None)}
     judged = {verdict["occurrence"] for verdict in TOLD["verdicts"]}
     assert_kept([each for each in TOLD["occurrences"] if each["id"] in judged], occurrences)
     assert len(lead.rows("occurrences", rule="removed")) == 1  # the one that was judged
@@ -140,6 +146,48 @@ def test_a_command_upgrades_a_data_folder(tmp_path):
     assert exported == "(S (NP (N-H mưa)))\n(S (VP (V-H rơi)))\n(S (N-H gió\n"
     rows = json.loads(command("dumpdata", "review.verdict", data=data).stdout)
     assert [row["fields"]["kind"] for row in rows] == ["error", "unsure", "error"]
+
+
+def relabelling(kind, label, words, *suggested):
+    return Planted(kind, label, words, tuple(Edit("relabel", text=each) for each in suggested))
+
+
+def store_without_kinds_and_upgrade():
+    call_command("migrate", "scans", "0001", verbosity=0)
+    call_command("migrate", verbosity=0)
+
+
+def test_stored_findings_get_their_kinds(lead, monkeypatch):
+    planted = [
+        relabelling(Kind.TAG, "V", "đạp", "N", "V-H"),
+        relabelling(Kind.HEAD_MARK, "A", "mới", "A-H"),
+        relabelling(Kind.CATEGORY, "AP", "mới", "VP"),
+        relabelling(Kind.FUNCTION_TAG, "PP", "ở chợ lớn", "PP-LOC"),
+        Planted(Kind.STRUCTURE, "NP", "chợ lớn", (Edit("unwrap"), Edit("relabel", text="VP"))),
+        Planted(Kind.STRUCTURE, "NP-SUB", "Ðào"),
+    ]
+    flags = plant(lead, monkeypatch, *planted)
+    store_without_kinds_and_upgrade()
+    assert lead.occurrences() == flags
+    assert all(lead.item(flag)["fixes"] for flag in flags[:-1])
+
+
+@pytest.mark.parametrize("tagset", ["vtb", "own"])
+def test_stored_suggestions_that_would_lose_text_are_gone_until_the_next_scan(lead, monkeypatch, tagset):
+    tree = "(S (NPSUB (Np bà)) (VP (VH mua) (NP-DOBB (M7 triệu) (N-Hbánh mì) (Nxe đạp))) (. .))"
+    glued = [("M7", "triệu", "M"), ("N-Hbánh", "mì", "N-H", "N"), ("Nxe", "đạp", "N")]
+    harmless = [
+        ("NPSUB", "bà", "NP-SUB"),
+        ("VH", "mua", "V-H"),
+        ("NP-DOBB", "triệu mì đạp", "NP-DOB"),
+        ("Np", "bà", "N"),
+    ]
+    planted = [relabelling(Kind.MISTYPED_LABEL, *each) for each in glued + harmless]
+    flags = plant(lead, monkeypatch, *planted, tree=tree, tagset=tagset)
+    store_without_kinds_and_upgrade()
+    assert [len(lead.item(flag)["fixes"]) for flag in flags] == [0] * len(glued) + [1] * len(harmless)
+    lead.scan(detector=DETECTOR, tagset=tagset)
+    assert all(lead.item(flag)["fixes"] for flag in flags)
 
 
 def test_the_migrations_match_the_models(tmp_path):

@@ -107,9 +107,8 @@ export function previewFix(item, number) {
  * @param {import("./queue.js").ChangedWords} words
  */
 function changedWords({ before, after }) {
-  const marked = (words) => words.map((word) => html("span", { class: "badge" }, word));
-  const warning = html("span", {}, html("span", { class: "badge unsure" }, _("Changes the words")));
-  return html("span", { class: "stack" }, warning, html("span", { class: "row" }, ...marked(before), "→", ...marked(after)));
+  const boxes = (words) => words.map((word) => html("span", { class: "word" }, word));
+  return html("span", { class: "changed-words" }, html("strong", {}, _("Changes the words")), ...boxes(before), "→", ...boxes(after));
 }
 
 /** @param {Item} item */

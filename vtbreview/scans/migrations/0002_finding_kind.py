@@ -69,7 +69,7 @@ def may_lose_text(label, suggested, is_phrase):
 
 
 def remove_lossy_fixes(findings, tagset):
-    """The next scan gives the waiting ones new suggestions."""
+    """Without its digest, a finding that still waits is replaced by the next scan."""
     relabellings = findings.exclude(kind="structure").exclude(kind=None)
     labels = relabellings.values_list("occurrence__label", flat=True).distinct()
     rows = []
@@ -78,8 +78,8 @@ def remove_lossy_fixes(findings, tagset):
         for pk, label, ec, fixes in doubtful.values_list("id", "occurrence__label", "ec", "fixes").iterator(bulk.CHUNK):
             safe = [(title, edit) for title, edit in fixes if not may_lose_text(label, edit[3], ec is not None)]
             if len(safe) < len(fixes):
-                rows.append((bulk.as_json(safe), pk))
-    bulk.update(findings.model, ("fixes",), rows, findings.db)
+                rows.append((bulk.as_json(safe), 0, pk))
+    bulk.update(findings.model, ("fixes", "digest"), rows, findings.db)
 
 
 def upgrade(apps, schema_editor):
@@ -97,5 +97,5 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField("finding", "kind", models.CharField(choices=KINDS, max_length=20, null=True)),
-        migrations.RunPython(upgrade),
+        migrations.RunPython(upgrade, migrations.RunPython.noop),
     ]
