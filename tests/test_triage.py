@@ -71,7 +71,7 @@ def test_unreadable_sentences_and_other_files_are_kept(lead, corpus):
 def test_the_spreadsheet_has_verdicts_and_notes(lead, corpus):
     lead.judge(lead.occurrences()[0], "error", note="=1+2")
     row = openpyxl.load_workbook(io.BytesIO(lead.get("flags/spreadsheet/"))).active[2]
-    assert [(cell.value, cell.data_type) for cell in row[-2:]] == [("lead: True error", "s"), ("lead: =1+2", "s")]
+    assert [(cell.value, cell.data_type) for cell in row[9:11]] == [("lead: True error", "s"), ("lead: =1+2", "s")]
 
 
 def test_a_token_works_until_it_is_revoked(lead, corpus, client):
