@@ -126,7 +126,14 @@ def test_a_head_mark_flag_is_mended_by_its_label(lead, monkeypatch):
     assert lead.state(flag) == "corrected"
 
 
-def test_a_split_that_makes_a_rare_rule_common_mends_its_flag(lead, monkeypatch):
+def test_a_phrase_label_on_a_word_is_mended_by_a_tag_below_it(lead, monkeypatch):
+    tree = SPLIT_WORD.replace("(N-H Ðào)", "Ðào")
+    (flag,) = plant(lead, monkeypatch, Planted(Kind.MISTYPED_LABEL, "NP-SUB", "Ðào"), tree=tree)
+    lead.correct(flag, "Ðào", "(N-H Ðào)")
+    assert lead.state(flag) == "corrected"
+
+
+def test_a_join_that_makes_a_rare_rule_common_mends_its_flag(lead, monkeypatch):
     plant(lead, monkeypatch, tree=SPLIT_WORD.replace("(E-H ở) (NP (N-H chợ lớn))", "(E-H ở) (T à) (NP (N-H chợ))"))
     lead.scan()
     (flag,) = lead.occurrences(rule="PP^VP → E T NP")

@@ -55,6 +55,8 @@ class Comparison:
         old, new = self._old[key], self._new[later]
         if kind == Kind.WORD:
             reach = self._reach_of_words(old, new)
+        elif old.word and not new.word:  # its label has passed to a new phrase, so the word has another
+            reach = Reach.NODE
         elif _chain_length(self._old, key) != _chain_length(self._new, later):
             reach = max(reach, Reach.BRACKETS)
         elif reach == Reach.BRACKETS and self._words_changed and self._keeps_its_brackets(old, new):
