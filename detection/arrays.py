@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[Any]
 Floats = NDArray[Any]
 Mask = NDArray[np.bool_]
+Records = NDArray[Any]  # with named fields
 T = TypeVar("T", bound=Hashable)
 
 

@@ -2,13 +2,17 @@
 
 import zlib
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from detection.arrays import Ints, Mask, intern, mix
+from detection.arrays import Ints, Mask, group, intern, mix
 from detection.treebank.forest import NONE, Forest
-from detection.treebank.labels import Label, without_index
+from detection.treebank.head_marks import corpus_mark
+from detection.treebank.labels import Label, category, without_index
 from detection.treebank.tagset import Tagset
+
+OTHER_PHRASE, BARE_PHRASE, MARKED = 1, 2, 2**30  # head priorities; those of words lie between the last two
 
 
 def at(values: Ints, nodes: Ints) -> Ints:
@@ -21,7 +25,16 @@ def codes(names: list[str]) -> Ints:
     return np.array([zlib.crc32(name.encode()) for name in names], np.uint32)
 
 
+class HeadPriority(NamedTuple):
+    """Label -> how strong a claim it has to head its mother."""
+
+    of_phrase: Ints
+    of_word: Ints
+
+
 class NodeFeatures:
+    """Arrays with one entry a node. Labels and empty elements lose their indices, and words have one spelling."""
+
     def __init__(self, forest: Forest, tagset: Tagset) -> None:
         self.forest, self.tagset = forest, tagset
         self.labels, of_label = intern(["", *map(without_index, forest.labels)])
@@ -47,6 +60,7 @@ class NodeFeatures:
         return self._leaves[self._leaves_before[nodes]]
 
     def shown(self, node: int) -> str:
+        """Return a node's label as reasons and flags write it."""
         return self.labels[self.label[node]] or "ROOT"
 
     def daughters_of(self, node: int) -> list[int]:
@@ -84,22 +98,56 @@ class NodeFeatures:
         return last[:-1]
 
     @cached_property
+    def head_mark(self) -> str:
+        return corpus_mark(self.forest, self.tagset)
+
+    @cached_property
+    def _marked(self) -> Mask:
+        return np.array([self.head_mark in Label.parse(label).functions for label in self.labels])
+
+    @cached_property
     def is_head(self) -> Mask:
-        marked = np.array([self.tagset.head_mark in Label.parse(label).functions for label in self.labels])
-        return marked[self.label]
+        """The nodes that have a head mark."""
+        return self._marked[self.label]
+
+    @cached_property
+    def label_category(self) -> Ints:
+        """Label -> a number for its category."""
+        return intern(map(category, self.labels))[1]
+
+    @cached_property
+    def head_priority(self) -> HeadPriority:
+        """Head rules for any treebank: a marked daughter, else the word of the most open class, else a bare phrase."""
+        words = np.flatnonzero(self.forest.is_word)
+        tags = self.label_category[self.label[words]]
+        entries = group(mix(tags, self.word[words]))[1]
+        lettered = np.array([any(map(str.isalnum, word)) for word in self.words])
+        vocabulary = np.bincount(tags[entries], lettered[self.word[words[entries]]], len(self.labels))
+        vocabulary = vocabulary[self.label_category]
+        bare = np.array([not Label.parse(label).functions for label in self.labels])
+        of_phrase = np.where(bare, BARE_PHRASE, OTHER_PHRASE)
+        of_word = np.where(vocabulary > 0, BARE_PHRASE + vocabulary, 0)
+        return HeadPriority(*(np.where(self._marked, MARKED, each).astype(np.int32) for each in (of_phrase, of_word)))
+
+    @cached_property
+    def priority(self) -> Ints:
+        """Each node's claim to head its mother. Punctuation, empty elements and metadata have none: 0."""
+        of_words = self.head_priority.of_word[self.label] * self.forest.is_word
+        return np.where(self.forest.is_phrase & self.real, self.head_priority.of_phrase[self.label], of_words)
 
     @cached_property
     def head_leaf(self) -> Ints:
-        """The leaf that best stands for a node: down its marked heads, or else its first daughters that are words."""
+        """The leaf at the end of each node's chain of heads. Of equal daughters, the first is the head."""
         forest = self.forest
-        lettered = np.array([label[:1].isalpha() for label in self.labels])
-        merit = (4 * self.is_head + 2 * lettered[self.label] + forest.is_word) * self.real
-        best = np.zeros(len(forest) + 1, np.int64)
-        np.maximum.at(best, forest.mother, merit << 32 | (2**32 - 1 - np.arange(len(forest))))
-        key = np.where(forest.is_phrase, 2**32 - 1 - (best[:-1] & 2**32 - 1), np.arange(len(forest)))
-        for _doubling in range(8):
-            key = key[key]
-        return key.astype(np.int32)
+        highest = np.zeros(len(forest) + 1, np.int32)
+        np.maximum.at(highest, forest.mother, self.priority)
+        heads = np.flatnonzero(self.priority == highest[forest.mother])
+        head = np.append(np.where(forest.is_phrase, len(forest), np.arange(len(forest))), 0)
+        np.minimum.at(head, forest.mother[heads], heads)
+        head = head[:-1]
+        for level in [*reversed(forest.levels), np.flatnonzero(forest.depth == 0)]:
+            head[level] = head[head[level]]
+        return head.astype(np.int32)
 
     @cached_property
     def head_word(self) -> Ints:

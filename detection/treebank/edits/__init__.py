@@ -9,3 +9,5 @@ class Edit(NamedTuple):
     width: int = 1  # how many sisters, from `path` on
     text: str = ""
     target: tuple[int, ...] = ()
+    levels: int = 1  # how far to raise or lower
+    label: str = ""  # a new label for the first node that gets another mother

@@ -4,7 +4,7 @@ from nltk import Tree
 
 from detection.messages import Refusal, _
 from detection.treebank.edits import Edit
-from detection.treebank.edits.labels import checked
+from detection.treebank.edits.labels import checked, relabel
 from detection.treebank.forest import Path
 from detection.treebank.trees import holds_word, is_empty_element, node_at, parse, path_of, walk, words_of
 
@@ -15,7 +15,13 @@ def _selection(tree: Tree, edit: Edit) -> tuple[Tree, slice]:
     return tree[edit.path[:-1]], slice(edit.path[-1], edit.path[-1] + edit.width)
 
 
+def _relabel_moved(tree: Tree, edit: Edit, path: Path) -> None:
+    if edit.label:
+        relabel(tree, Edit("relabel", path, text=edit.label))
+
+
 def wrap(tree: Tree, edit: Edit) -> Tree:
+    _relabel_moved(tree, edit, edit.path)
     mother, span = _selection(tree, edit)
     mother[span] = [Tree(checked(edit.text), mother[span])]
     return mother[span.start]
@@ -25,14 +31,15 @@ def unwrap(tree: Tree, edit: Edit) -> Tree:
     mother, span = _selection(tree, edit._replace(width=1))
     if holds_word(node := tree[edit.path]):
         raise Refusal(_("A word cannot lose its tag. Select a phrase."))
+    _relabel_moved(tree, edit, (*edit.path, 0))
     mother[span] = list(node)
     return mother[span.start]
 
 
 def attach_higher(tree: Tree, edit: Edit) -> Tree:
-    if len(edit.path) < 2:
+    if len(edit.path) <= edit.levels:
         raise Refusal(_("This node is already at the top."))
-    return move(tree, edit._replace(target=edit.path[:-2]))
+    return move(tree, edit._replace(target=edit.path[: -1 - edit.levels]))
 
 
 def raise_last_daughter(tree: Tree, edit: Edit) -> Tree:
@@ -42,17 +49,21 @@ def raise_last_daughter(tree: Tree, edit: Edit) -> Tree:
 
 
 def lower_left(tree: Tree, edit: Edit) -> Tree:
-    return _lower(tree, edit, edit.path[-1] - 1)
+    return _lower(tree, edit, edit.path[-1] - 1, leftwards=True)
 
 
 def lower_right(tree: Tree, edit: Edit) -> Tree:
-    return _lower(tree, edit, edit.path[-1] + edit.width)
+    return _lower(tree, edit, edit.path[-1] + edit.width, leftwards=False)
 
 
-def _lower(tree: Tree, edit: Edit, sister: int) -> Tree:
+def _lower(tree: Tree, edit: Edit, sister: int, *, leftwards: bool) -> Tree:
+    """Move into a sister, and on down its near edge."""
     if not 0 <= sister < len(tree[edit.path[:-1]]):
         raise Refusal(_("There is no sister on that side."))
-    return move(tree, edit._replace(target=(*edit.path[:-1], sister)))
+    target = (*edit.path[:-1], sister)
+    for _level in range(1, edit.levels):
+        target = (*target, len(node_at(tree, target)) - 1 if leftwards else 0)
+    return move(tree, edit._replace(target=target))
 
 
 def move(tree: Tree, edit: Edit) -> Tree:
@@ -64,6 +75,7 @@ def move(tree: Tree, edit: Edit) -> Tree:
     order = {id(node): number for number, (_path, node) in enumerate(walk(tree))}
     place = sum(order[id(daughter)] < order[id(moved[0])] for daughter in target)
     before = [id(node) for node in tree.subtrees(holds_word) if not is_empty_element(node)]
+    _relabel_moved(tree, edit, edit.path)
     if target is not mother:
         del mother[span]
         target[place:place] = moved

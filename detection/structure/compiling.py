@@ -1,0 +1,21 @@
+"""Compile loops with Numba, once for each version of this package."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+# Numba's own cache would not notice a change to a function that is called from another file.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+CACHE = platformdirs.user_cache_path("vtbreview") / hashlib.sha256(_SOURCES).hexdigest()[:16]
+numba.config.CACHE_DIR = str(CACHE)  # type: ignore[attr-defined]
+
+
+def compiled(function: Function) -> Function:
+    """Compiled code lets go of the interpreter's lock, so that a server answers while a scan runs in its process."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
