@@ -33,12 +33,16 @@ class Tagset:
     empties: list[str] = field(default_factory=list)
     word_suffixes: dict[str, str] = field(default_factory=dict)
     phrase_suffixes: dict[str, str] = field(default_factory=dict)
+    interrogatives: list[str] = field(default_factory=list)  # the wh-phrases whose labels do not start with W
 
     def is_word_tag(self, category: str) -> bool:
         return category in self.words or self._is_derived(category, self.word_suffixes)
 
     def is_phrase_label(self, category: str) -> bool:
         return category in self.phrases or self._is_derived(category, self.phrase_suffixes)
+
+    def is_interrogative(self, label: str) -> bool:
+        return label.startswith("W") or Label.parse(label).category in self.interrogatives
 
     def knows(self, category: str) -> bool:
         return not category[:1].isalnum() or self.is_word_tag(category) or self.is_phrase_label(category)

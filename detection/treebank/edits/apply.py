@@ -1,4 +1,4 @@
-"""Carry out an edit. Only the three word operations may change the words."""
+"""Carry out an edit. Only the word operations may change the words."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -17,6 +17,7 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "function": labels.toggle_function,
     "head": labels.set_head,
     "coindex": labels.coindex,
+    "unglue": labels.unglue,
     "wrap": structure.wrap,
     "unwrap": structure.unwrap,
     "raise": structure.attach_higher,
@@ -32,7 +33,7 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "join": words.join,
     "respell": words.respell,
 }
-WORD_OPERATIONS = {"split", "join", "respell"}
+WORD_OPERATIONS = {"split", "join", "respell", "unglue"}
 
 
 def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:

@@ -8,7 +8,7 @@ from detection import limits
 from detection.messages import Refusal, _
 from detection.treebank.edits import Edit
 from detection.treebank.labels import INDEX, Label, without_index
-from detection.treebank.trees import is_empty_element, node_at
+from detection.treebank.trees import holds_word, is_empty_element, node_at
 
 
 def checked(label: str) -> str:
@@ -30,6 +30,29 @@ def set_category(tree: Tree, edit: Edit) -> Tree:
     if new.functions or new.coindex or not edit.text[0].isalpha():
         return relabel(tree, edit)
     node.set_label(checked(str(Label.parse(node.label())._replace(category=edit.text))))
+    return node
+
+
+def unglue(tree: Tree, edit: Edit) -> Tree:
+    """Take apart a label that has run into the next label or into its word. `text` is what should stand in its place.
+
+    That is `NP-DOB(N-H` for `NP-DOBN-H`, and `N-H bánh_` for `N-Hbánh`: a syllable comes with its joiner.
+    """
+    node = tree[edit.path]
+    labels, _space, start = edit.text.partition(" ")
+    mother, _bracket, label = labels.rpartition("(")
+    if start:
+        fits = holds_word(node) and start[-1] in " _" and node.label().endswith(start[:-1])
+    else:
+        fits = bool(mother) and without_index(node.label()) in (mother, mother + label)
+    if not fits:
+        raise Refusal(_("This label does not hold what the edit would take out of it."))
+    index = "" if start else Label.parse(node.label()).coindex
+    node.set_label(checked(mother or label) + index)
+    if start:
+        node[0] = start + node[0]
+    if mother:
+        node[:] = [Tree(checked(label), list(node))]
     return node
 
 

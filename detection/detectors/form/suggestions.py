@@ -1,0 +1,83 @@
+"""Put the readings of a mistyped label into a flag, a reason and fixes that agree with each other."""
+
+from detection.detectors.form.readings import Reader, Reading
+from detection.detectors.form.usage import RELABEL, Level, Usage
+from detection.findings import Finding, Fix, Flag, Kind
+from detection.messages import Message, _
+from detection.treebank.edits import Edit
+from detection.treebank.labels import Label
+
+MOST_FIXES = 3
+WORTH_SUGGESTING = 0.01  # the probability of a reading other than the first
+
+UNKNOWN = _("{found} is not in the tag set and occurs {times}; the nearest legal label, {usual}, occurs {usual_times}.")
+UNLIKE_ANY = _("{found} is not in the tag set and occurs {times}.")
+NEAR_MISS = _("{found} occurs only {times}, and is spelt almost like {usual}, which occurs {usual_times}.")
+GLUED_TEXT = _("{found} occurs {times}, and seems to hold the start of the word, “{text}”.")
+GLUED_LABELS = _("{found} occurs {times}, and seems to be two labels, {mother} and {usual}.")
+ON_WORD = _("{found} is a phrase label, but stands on a word {times}.")
+ON_PHRASE = _("{found} is a word tag, but stands on a phrase {times}.")
+CHANGE_WORD = _("Change the word to “{word}”, and relabel {found} as {usual}")
+
+
+def describe(reader: Reader, node: int, level: Level, readings: dict[Reading, float], chance: float) -> Finding:
+    usage, typed = reader.usage, reader.features.shown(node)
+    if not readings:
+        reason = Message(UNLIKE_ANY, *_counted(usage, typed, level))
+        return Finding(node, round(chance, 3), Flag("form", f"{typed} ⇒ ?"), reason, kind=Kind.MISTYPED_LABEL)
+    best, *others = readings
+    # A label that the corpus never uses is no alternative to one that it does.
+    others = [each for each in others if readings[each] >= WORTH_SUGGESTING and usage.times(each.label, level)]
+    fixes = {fix.edit: fix for fix in (_fix(reader, node, reading) for reading in (best, *others))}
+    example = tuple(int(each) for each in usage.nodes[level].get(best.label, ())[:1])
+    return Finding(
+        node,
+        round(chance, 3),
+        Flag("form", f"{typed} ⇒ {_shown(best)}" + (f" {best.text}…" if best.text else ""), example),
+        _reason(usage, typed, level, best),
+        tuple(fixes.values())[:MOST_FIXES],
+        kind=_kind(usage, typed, level, best),
+    )
+
+
+def _shown(reading: Reading) -> str:
+    return f"[{reading.mother} {reading.label}]" if reading.mother else reading.label + reading.index
+
+
+def _fix(reader: Reader, node: int, reading: Reading) -> Fix:
+    forest = reader.forest
+    values = {"found": reader.features.shown(node), "usual": _shown(reading)}
+    labels = f"{reading.mother}({reading.label}" if reading.mother else reading.label
+    if reading.text:
+        title = Message(CHANGE_WORD, values | {"word": reader.word(node, reading)})
+        return Fix(title, Edit("unglue", text=f"{labels} {reading.text}{reader.lexicon.joiner}"))
+    if reading.mother:
+        return Fix(Message(RELABEL, values), Edit("unglue", text=labels))
+    indices = reading.index and reading.index + Label.parse(forest.labels[forest.label[node]]).coindex
+    return Fix(Message(RELABEL, values), Edit("relabel", text=labels + indices))
+
+
+def _counted(usage: Usage, typed: str, level: Level) -> tuple[dict[str, str | int], dict[str, tuple[str, str]]]:
+    """Return the values and links that every reason has."""
+    return {"found": typed, "times": usage.times(typed, level)}, {"times": usage.link(typed, level)}
+
+
+def _reason(usage: Usage, typed: str, level: Level, reading: Reading) -> Message:
+    values, links = _counted(usage, typed, level)
+    if usage.other_level(typed, level):
+        return Message(ON_WORD if level is Level.WORD else ON_PHRASE, values, links)
+    if reading.text:
+        return Message(GLUED_TEXT, values | {"text": reading.text}, links)
+    if reading.mother:
+        return Message(GLUED_LABELS, values | {"mother": reading.mother, "usual": reading.label}, links)
+    if not (usual_times := usage.times(reading.label, level)):
+        return Message(UNLIKE_ANY, values, links)
+    values |= {"usual": reading.label, "usual_times": usual_times}
+    links["usual_times"] = usage.link(reading.label, level)
+    return Message(UNKNOWN if usage.has_tagset else NEAR_MISS, values, links)
+
+
+def _kind(usage: Usage, typed: str, level: Level, reading: Reading) -> Kind:
+    if not usage.other_level(typed, level) or not reading.slips:
+        return Kind.MISTYPED_LABEL
+    return Kind.TAG if level is Level.WORD else Kind.CATEGORY

@@ -1,0 +1,111 @@
+"""Where a corpus uses each label, and which labels count as legal in it."""
+
+import re
+from collections import Counter
+from enum import Enum
+
+import numpy as np
+
+from detection.arrays import Ints
+from detection.messages import _
+from detection.ranking.links import Patterns
+from detection.treebank.features import NodeFeatures
+from detection.treebank.labels import Label, category, respelled
+from detection.treebank.search.pattern import escaped
+from detection.treebank.tagset import OWN
+
+RELABEL = _("Relabel {found} as {usual}")
+CERTAIN = 0.99  # the chance of what cannot be right
+FEWEST_REGULAR = 3  # what occurs less often is no convention, however small the corpus
+PUNCTUATION_TAG = re.compile(r"[\W_]+|-[A-Z]+-")
+COMPOUND_JOINER = re.compile(r"[_+]")  # within a category, as in `ADV+P` or `no_et_nf`
+
+
+class Level(Enum):
+    """What a label stands on. The value is the tgrep relation that says so."""
+
+    PHRASE = "< (* < *)"
+    WORD = r"<: (* !< *) !< /^(\*|0$)/"
+    EMPTY = r"<: (/^(\*|0$)/ !< *)"
+
+
+def is_regular(times: int, usual_times: int, rarity: int) -> bool:
+    """Tell a convention from a slip, which is at least `rarity` times rarer than the usual form."""
+    return times >= FEWEST_REGULAR and times * rarity > usual_times
+
+
+class Usage:
+    """The labels of a corpus, without their indices. Legal are the tag set's, and those that `accept` adds."""
+
+    def __init__(self, features: NodeFeatures) -> None:
+        self.features, self.tagset = features, features.tagset
+        self.has_tagset = self.tagset.name != OWN
+        self._patterns = Patterns(features)
+        self.nodes = {level: _by_label(features, nodes) for level, nodes in _by_level(features).items()}
+        self.legal: dict[Level, Counter[str]] = {level: Counter() for level in Level}  # of the labels in use
+        self.categories: dict[Level, set[str]] = {level: set() for level in Level}
+        self.functions: set[str] = set()
+        self._pieces: dict[Level, set[str]] = {level: set() for level in Level}
+        if self.has_tagset:
+            self.categories[Level.PHRASE].update(self.tagset.phrases)
+            self.categories[Level.WORD].update(self.tagset.words)
+            self.categories[Level.EMPTY].update(self.tagset.phrases, self.tagset.words)
+            self.functions.update(self.tagset.functions)
+
+    def times(self, label: str, level: Level) -> int:
+        return len(self.nodes[level].get(label, ()))
+
+    def category_times(self, name: str, level: Level) -> int:
+        return sum(len(nodes) for label, nodes in self.nodes[level].items() if category(label) == name)
+
+    def link(self, label: str, level: Level) -> tuple[str, str]:
+        """Return the search that finds what `times` counts."""
+        exact = respelled(label) == label  # a search for the name `NP_` would find `NP` too
+        name = self._patterns.label(label) if exact else rf"/^{escaped(label)}([-=]\d+)*$/"
+        return "pattern", f"{name} {level.value}"
+
+    def commonest_first(self) -> list[tuple[str, Level]]:
+        used = [(label, level) for level in Level for label in self.nodes[level]]
+        return sorted(used, key=lambda each: (-self.times(*each), each[0]))
+
+    def accept(self, label: str, level: Level) -> None:
+        """Make a label legal, and its parts in any combination."""
+        parts = Label.parse(label)
+        self.legal[level][label] = self.times(label, level)
+        self.categories[level].add(parts.category)
+        self.functions.update(parts.functions)
+        self._pieces[level].update(COMPOUND_JOINER.split(parts.category))
+
+    def is_legal(self, label: str, level: Level) -> bool:
+        if PUNCTUATION_TAG.fullmatch(label):
+            return True
+        name, functions, _index = Label.parse(label)
+        repeats = len(set(functions)) < len(functions)
+        return self._is_category(name, level) and self.functions.issuperset(functions) and not repeats
+
+    def other_level(self, label: str, level: Level) -> Level | None:
+        """Return where an illegal label belongs, if it is a phrase label on a word or the reverse."""
+        other = {Level.PHRASE: Level.WORD, Level.WORD: Level.PHRASE}.get(level)
+        return other if other and self.is_legal(label, other) else None
+
+    def _is_category(self, name: str, level: Level) -> bool:
+        if name in self.categories[level]:
+            return True
+        if level is Level.EMPTY:
+            return self._is_category(name, Level.PHRASE) or self._is_category(name, Level.WORD)
+        if not self.has_tagset:
+            return self._pieces[level].issuperset(COMPOUND_JOINER.split(name))
+        return self.tagset.is_word_tag(name) if level is Level.WORD else self.tagset.is_phrase_label(name)
+
+
+def _by_level(features: NodeFeatures) -> dict[Level, Ints]:
+    forest = features.forest
+    empty = np.array([word[:1] == "*" or word == "0" for word in features.words], bool)[features.word]
+    masks = {Level.PHRASE: forest.is_phrase, Level.WORD: ~forest.is_phrase & ~empty, Level.EMPTY: empty}
+    return {level: np.flatnonzero(mask & (forest.depth > 0)).astype(np.int32) for level, mask in masks.items()}
+
+
+def _by_label(features: NodeFeatures, nodes: Ints) -> dict[str, Ints]:
+    nodes = nodes[np.argsort(features.label[nodes], kind="stable")]
+    groups = np.split(nodes, np.flatnonzero(np.diff(features.label[nodes])) + 1)
+    return {features.shown(group[0]): group for group in groups if len(group)}
