@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -63,6 +64,9 @@ GLUED = [
     ("(NP-DOB (M 2) (bánh mì))", "(NP-DOB (M 2) (N-H bánh mì))"),
     ("(NP-DOBN-H áo dài)", "(NP-DOB (N-H áo dài))"),
     ("(NP-DOBN-Háo dài)", "(NP-DOB (N-H áo dài))"),
+    ("(NP-DOB-N-H áo dài)", "(NP-DOB (N-H áo dài))"),
+    ("(NP-DOBáo dài)", "(NP-DOB (N-H áo dài))"),
+    ("(NP-DOB (NHbánh mì))", "(NP-DOB (N-H bánh mì))"),
     ("(NP-DOBNP (N-H báo))", "(NP-DOB (NP (N-H báo)))"),
 ]
 
@@ -84,18 +88,22 @@ def test_a_syllable_is_joined_as_the_corpus_joins_them():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_suggestion_drops_glued_text(seed):
-    chance = random.Random(seed)
-    syllables = ["bánh", "ca", "con", "an", "phim", "Hà", "Ý", "ô", "xe", "TP.", "UBND", "7", "1,5", "20-11", "“Sao"]
-    words = [(chance.choice(syllables), f"tiếng{number}") for number in range(40)]
-    tags = [chance.choice(["N", "N-H", "Np", "Np-H", "V", "M", "M-H", "A", "Nc", "NP-DOBN-H"]) for _word in words]
-    trees = [as_object(f"(NP-DOB ({tag}{start} {rest}))") for tag, (start, rest) in zip(tags, words, strict=True)]
+    tags = ["N", "N-H", "Np", "Np-H", "V", "M", "M-H", "A", "Nc", "NP-DOBN-H"]
+    starts = ["bánh", "đầu", "thu", "an", "Hà", "Ý", "ở", "xe", "TP.", "UBND", "7", "1,5", "20-11", "“Sao"]
+    glued = random.Random(seed).sample(list(product(tags, starts)), 40)
+    trees = [as_object(f"(NP-DOB ({tag}{start} tiếng{number}))") for number, (tag, start) in enumerate(glued)]
     forest, findings = scanned(trees, tagset="vtb")
     on_words = {forest.sentence[each.node]: each for each in findings if not forest.is_phrase[each.node]}
     assert [tree for sentence, tree in enumerate(trees) if sentence not in on_words] == []
     for sentence, finding in on_words.items():
-        start, rest = words[sentence]
+        word = f"{glued[sentence][1]} tiếng{sentence}"
         assert finding.fixes
-        assert all(f"{tags[sentence][-3:]}{start}{rest}" in text.replace(" ", "") for text in fixed(forest, finding))
+        assert [text for text in fixed(forest, finding) if f"{word})" not in text] == []
+
+
+def test_text_on_a_phrase_label_gets_no_suggestion_that_would_drop_it():
+    _forest, (finding,) = scanned([as_object("(NP-DOBáo (N-H dài))")])
+    assert (finding.kind, finding.fixes) == (Kind.MISTYPED_LABEL, ())
 
 
 def test_ungluing_refuses_a_label_that_has_changed():

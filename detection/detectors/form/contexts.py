@@ -86,7 +86,9 @@ class Contexts:
         key = (feature, level, name, kindred)
         if key not in self._counted:
             by_label = self.usage.nodes[level]
-            labels = [each for each in by_label if name in ("", category(each))] if kindred else [name]
+            labels = [name]
+            if kindred:
+                labels = self.usage.of_category[level].get(name, []) if name else list(by_label)
             nodes = np.concatenate([np.zeros(0, np.int32), *(by_label[each] for each in labels if each in by_label)])
             values, times = np.unique(feature(nodes), return_counts=True)
             self._counted[key] = Counts(dict(zip(values.tolist(), times.tolist(), strict=True)), len(nodes))

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from detection.detectors.form.spelling import COMMONEST, letters
 from detection.detectors.form.usage import Level, Usage
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import fold
@@ -14,7 +16,7 @@ from detection.treebank.labels import fold
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 FUNCTION_TAG = re.compile(r"(?:^|[a-zA-Z])-+[A-Z]+(?:[-=]\d+)*$")
 COMPOUNDING = 0.05  # the share of words with several syllables, from which a corpus is taken to write syllables apart
-UNSEEN_LETTER = 0.1  # how much rarer each letter makes a syllable that the corpus does not have
+UNSEEN = 0.1  # stands in for the count of a syllable that the corpus does not have
 
 
 class Split(NamedTuple):
@@ -72,25 +74,52 @@ class Lexicon:
         """Return how likely `text` is to stand before `word`, from 0 to 1."""
         if self.times(f"{text} {word}"):
             return 1
-        is_cased_as_a_word = text in (text.lower(), text.upper(), text.capitalize())
-        seen = self._syllables[fold(text)] if is_cased_as_a_word else 0
-        return (seen or UNSEEN_LETTER ** len(text)) / (len(self._words) + seen)
+        if text in (text.lower(), text.upper(), text.capitalize()) and not re.search("-[A-Z]", text):
+            times = self._syllables[fold(text)] or UNSEEN
+        else:  # it holds a piece of the label, so the shorter the better
+            times = UNSEEN ** (len(text) + 1)
+        return times / (len(self._words) + times)
 
 
 def splits(typed: str, word: str, usage: Usage, lexicon: Lexicon, *, is_near: bool) -> list[Split]:
-    """Return the ways to read a tag as a legal one and some text. `is_near` says that one slip explains it too."""
-    found = []
+    """Return the best ways to read a tag as a legal one and some text. `is_near` says that a slip explains it too.
+
+    A word that the corpus has comes first, then a tag that it uses, then any legal tag, and last a missing one.
+    """
+    known, guessed = [], []
     for place in range(len(typed)):
         tag, rest = typed[:place], typed[place:]
         text = rest.lstrip("-_")
         if not text.strip("-_=") or FUNCTION_TAG.search(rest):
             continue
-        if tag and not usage.is_legal(tag, Level.WORD):
-            continue
-        looks_like_a_tag = not tag and text.isascii() and text[0].isupper()
-        if lexicon.times(f"{text} {word}") or (not looks_like_a_tag and _is_text(text, word, lexicon, is_near)):
-            found.append(Split(tag, text))
-    return found
+        if lexicon.times(f"{text} {word}"):  # the corpus has this word, so the tag may even have a slip of its own
+            if not tag or (tag := _legal_spelling(tag, usage)):
+                known.append(Split(tag, text))
+        elif _may_end_before(tag, rest, usage) and _is_text(text, word, lexicon, is_near):
+            guessed.append(Split(tag, text))
+    in_use = [each for each in guessed if usage.times(each.tag, Level.WORD)]
+    return known or in_use or [each for each in guessed if each.tag] or guessed
+
+
+def ends_in_text(typed: str, usage: Usage, lexicon: Lexicon) -> bool:
+    """Tell whether a phrase's label has a syllable stuck to it."""
+    ends = (typed[place:] for place in range(1, len(typed) - 1) if usage.is_legal(typed[:place], Level.PHRASE))
+    return any(end.islower() and (lexicon.has_syllable(end) or not end.isascii()) for end in ends)
+
+
+def _may_end_before(tag: str, rest: str, usage: Usage) -> bool:
+    if not tag:
+        return not (rest.isascii() and rest[0].isupper())  # which looks like a tag of some other tag set
+    takes_head_mark = bool(usage.tagset.head_mark) and rest.startswith(f"-{usage.tagset.head_mark}")
+    return usage.is_legal(tag, Level.WORD) and not takes_head_mark
+
+
+def _legal_spelling(tag: str, usage: Usage) -> str:
+    """Return the legal tag that differs at most in case and hyphens, or else nothing."""
+    if usage.is_legal(tag, Level.WORD):
+        return tag
+    used = islice(usage.legal[Level.WORD], COMMONEST)
+    return next((each for each in used if letters(each) == letters(tag) and tag[-1] not in "-_"), "")
 
 
 def _could_be_in_a_tag(text: str) -> bool:

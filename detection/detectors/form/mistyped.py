@@ -14,6 +14,7 @@ WORTH_FLAGGING = 0.1  # without a tag set, a rare label with a lower chance is j
 TYPO_RARITY = 4  # a typo is at least this many times rarer than the labels near it
 SLIP_RARITY = round(1 / SLIP_RATE)
 HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal category by this much
+OPEN_ENDED = 2000  # a corpus with more labels than this coins them freely, so that a rare one is no surprise
 SAMPLE = 20  # occurrences by which a repeated label is judged
 
 
@@ -62,7 +63,7 @@ def _judged_nodes(usage: Usage, label: str, level: Level) -> Ints:
 def _is_convention(reader: Reader, label: str, level: Level) -> bool:
     usage, times = reader.usage, reader.usage.times(label, level)
     nodes = _judged_nodes(usage, label, level)
-    if not len(nodes):
+    if not len(nodes) or (not usage.has_tagset and len(usage.nodes[level]) > OPEN_ENDED):
         return True
     if other := usage.other_level(label, level):
         return is_regular(times, usage.category_times(category(label), other), SLIP_RARITY)
@@ -101,8 +102,10 @@ def _is_typo(reader: Reader, node: int, level: Level) -> bool:
 def _is_plain_slip(reader: Reader, node: int, reading: Reading) -> bool:
     """Tell whether every letter is surely right, so that only a hyphen, a space or case is amiss."""
     if reading.text:
-        return reader.lexicon.is_surely_one_word(reading.text, reader.forest.words[reader.forest.word[node]])
-    return not (reading.slips or reading.index or reading.mother)
+        follows_function_tag = "-" in reading.label and reading.text.islower()
+        word = reader.forest.words[reader.forest.word[node]]
+        return follows_function_tag or reader.lexicon.is_surely_one_word(reading.text, word)
+    return not (reading.slips or reading.coindex or reading.mother)
 
 
 def _chance_with_tagset(reader: Reader, node: int, level: Level, reading: Reading | None) -> float:
@@ -126,7 +129,7 @@ def _chance_without_tagset(reader: Reader, node: int, level: Level, reading: Rea
         return usual_times / (usual_times + times) if times * TYPO_RARITY <= usual_times else 0
     if reading.slips > 1 or reading.text or times * SLIP_RARITY > usual_times:
         return 0
-    if reading.index and not _has_partner(reader.forest, node, reading.index):
+    if reading.coindex and not _has_partner(reader.forest, node, reading.coindex):
         return 0
     return slip_chance(times, reader.contexts.times_alike(reading.label, level, node))
 

@@ -16,7 +16,7 @@ class Reading(NamedTuple):
     """`NP-DOBN-Háo` reads as the label `N-H`, with the mother `NP-DOB` and the text `áo`."""
 
     label: str
-    index: str = ""  # as found inside the typed label; one at its end stays by itself
+    coindex: str = ""  # as found inside the typed label; one at its end stays by itself
     mother: str = ""
     text: str = ""
     slips: int = 0  # the letters that differ from what was typed
@@ -62,13 +62,13 @@ class Reader:
         whole = self._one_label(typed, level)
         if pairs := list(self._two_labels(typed, level)):
             whole = [*pairs, *(each for each in whole if each.slips <= 1)]
+        slips = min((each.slips for each in whole if not each.coindex), default=len(typed))
         if level is not Level.WORD:
-            return whole
+            return [] if slips and glue.ends_in_text(typed, self.usage, self.lexicon) else whole
         if self.usage.is_legal(typed, Level.PHRASE):
             if PUNCTUATION_TAG.fullmatch(word) and word in self.usage.categories[level]:
                 return [Reading(word, slips=len(typed))]  # punctuation is its own tag
             return [*whole, *self._untagged(mother=typed)]
-        slips = min((each.slips for each in whole if not each.index), default=len(typed))
         glued = list(self._glued(self.forest.labels[self.forest.label[node]], word, is_near=slips <= 1))
         if not slips:
             glued = [each for each in glued if self.lexicon.times(f"{each.text} {word}")]
@@ -76,8 +76,9 @@ class Reader:
 
     def _two_labels(self, typed: str, level: Level) -> Iterator[Reading]:
         for mother, rest in self._mothers(typed):
-            if rest[0].isalpha() and self.usage.is_legal(rest, level):
-                yield Reading(rest, mother=mother, likelihood=spelling.MARK_SLIP)
+            label = rest.removeprefix("-") if level is Level.WORD else rest
+            if label[:1].isalpha() and self.usage.is_legal(label, level):
+                yield Reading(label, mother=mother, likelihood=spelling.MARK_SLIP)
 
     def _mothers(self, typed: str) -> Iterator[tuple[str, str]]:
         """Yield each phrase label that the typed label starts with, and the rest."""
@@ -91,8 +92,8 @@ class Reader:
                 likelihood = self.lexicon.likelihood(text, word) * (spelling.LETTER_SLIP if mother else 1)
                 if tag:
                     yield Reading(tag, mother=mother, text=text, likelihood=likelihood)
-                elif not mother:
-                    yield from self._untagged(text=text, likelihood=likelihood)
+                else:
+                    yield from self._untagged(mother, text, likelihood)
 
     def _untagged(self, mother: str = "", text: str = "", likelihood: float = 1) -> Iterator[Reading]:
         for tag, _times in self.usage.legal[Level.WORD].most_common(COMMONEST_TAGS):

@@ -3,9 +3,11 @@
 See Kernighan, Church and Gale, "A Spelling Correction Program Based on a Noisy Channel Model" (1990).
 """
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -19,7 +21,8 @@ LETTER_SLIP = 0.01  # a letter is missing, doubled, swapped or wrong
 STRAY_LETTER = 0.1  # and it is one of the many letters that the label does not have
 
 HOPELESS = 1e-6  # no tree makes up for a spelling that is this much less likely than the nearest
-NEAREST = 30  # labels in use that are weighed for one mistyped label
+COMMONEST = 500  # labels in use that a mistyped one is compared with
+NEAREST = 30  # of those, how many are weighed
 NEAREST_PARTS = 4  # categories or function tags that are weighed for one mistyped part
 STRAY_INDEX = re.compile(r"(=?)[-0]*([1-9]\d*)")
 INTERROGATIVE = re.compile(r"WH|HW|W[A-Z]{2}", re.IGNORECASE)
@@ -58,11 +61,12 @@ def split_index(typed: str) -> tuple[str, str]:
 
 def near_labels(typed: str, level: Level, usage: Usage) -> list[str]:
     """Return the legal labels that may have been meant. They keep whatever can be made out in the typed one."""
-    used = list(usage.legal[level])
+    used = list(islice(usage.legal[level], COMMONEST))
     near = _closest(typed, used, NEAREST)
     near += [label for label in used if label.startswith(typed) or not letter_slips(typed, label)]
-    fewest = min((letter_slips(typed, label) for label in near), default=len(typed) + 1)
-    near += [label for label in _composed(typed, level, usage) if letter_slips(typed, label) < fewest]
+    if usage.has_tagset:  # an unused label is offered only if it is nearer than any in use
+        fewest = min((letter_slips(typed, label) for label in near), default=math.inf)
+        near += [label for label in _composed(typed, level, usage) if letter_slips(typed, label) < fewest]
     if INTERROGATIVE.match(typed):
         asking = [label for label in (*near, *sorted(usage.categories[level])) if usage.tagset.is_interrogative(label)]
         near = asking if asking or typed.startswith("WH") else near

@@ -41,7 +41,7 @@ def describe(reader: Reader, node: int, level: Level, readings: dict[Reading, fl
 
 
 def _shown(reading: Reading) -> str:
-    return f"[{reading.mother} {reading.label}]" if reading.mother else reading.label + reading.index
+    return f"[{reading.mother} {reading.label}]" if reading.mother else reading.label + reading.coindex
 
 
 def _fix(reader: Reader, node: int, reading: Reading) -> Fix:
@@ -53,7 +53,7 @@ def _fix(reader: Reader, node: int, reading: Reading) -> Fix:
         return Fix(title, Edit("unglue", text=f"{labels} {reading.text}{reader.lexicon.joiner}"))
     if reading.mother:
         return Fix(Message(RELABEL, values), Edit("unglue", text=labels))
-    indices = reading.index and reading.index + Label.parse(forest.labels[forest.label[node]]).coindex
+    indices = reading.coindex and reading.coindex + Label.parse(forest.labels[forest.label[node]]).coindex
     return Fix(Message(RELABEL, values), Edit("relabel", text=labels + indices))
 
 

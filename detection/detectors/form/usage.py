@@ -1,7 +1,8 @@
 """Where a corpus uses each label, and which labels count as legal in it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from enum import Enum
 
 import numpy as np
@@ -42,6 +43,7 @@ class Usage:
         self.has_tagset = self.tagset.name != OWN
         self._patterns = Patterns(features)
         self.nodes = {level: _by_label(features, nodes) for level, nodes in _by_level(features).items()}
+        self.of_category = {level: _by_category(self.nodes[level]) for level in Level}
         self.legal: dict[Level, Counter[str]] = {level: Counter() for level in Level}  # of the labels in use
         self.categories: dict[Level, set[str]] = {level: set() for level in Level}
         self.functions: set[str] = set()
@@ -56,7 +58,7 @@ class Usage:
         return len(self.nodes[level].get(label, ()))
 
     def category_times(self, name: str, level: Level) -> int:
-        return sum(len(nodes) for label, nodes in self.nodes[level].items() if category(label) == name)
+        return sum(self.times(label, level) for label in self.of_category[level].get(name, ()))
 
     def link(self, label: str, level: Level) -> tuple[str, str]:
         """Return the search that finds what `times` counts."""
@@ -78,7 +80,7 @@ class Usage:
 
     def is_legal(self, label: str, level: Level) -> bool:
         if PUNCTUATION_TAG.fullmatch(label):
-            return True
+            return level is not Level.PHRASE
         name, functions, _index = Label.parse(label)
         repeats = len(set(functions)) < len(functions)
         return self._is_category(name, level) and self.functions.issuperset(functions) and not repeats
@@ -103,6 +105,13 @@ def _by_level(features: NodeFeatures) -> dict[Level, Ints]:
     empty = np.array([word[:1] == "*" or word == "0" for word in features.words], bool)[features.word]
     masks = {Level.PHRASE: forest.is_phrase, Level.WORD: ~forest.is_phrase & ~empty, Level.EMPTY: empty}
     return {level: np.flatnonzero(mask & (forest.depth > 0)).astype(np.int32) for level, mask in masks.items()}
+
+
+def _by_category(labels: Iterable[str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for label in labels:
+        groups[category(label)].append(label)
+    return groups
 
 
 def _by_label(features: NodeFeatures, nodes: Ints) -> dict[str, Ints]:

@@ -44,7 +44,7 @@ def unglue(tree: Tree, edit: Edit) -> Tree:
     if start:
         fits = holds_word(node) and start[-1] in " _" and node.label().endswith(start[:-1])
     else:
-        fits = bool(mother) and without_index(node.label()) in (mother, mother + label)
+        fits = bool(mother) and without_index(node.label()) in (mother, mother + label, f"{mother}-{label}")
     if not fits:
         raise Refusal(_("This label does not hold what the edit would take out of it."))
     index = "" if start else Label.parse(node.label()).coindex
