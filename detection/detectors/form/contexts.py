@@ -62,7 +62,7 @@ class Contexts:
         return self._value_fit(self._word, label, Level.WORD, word)
 
     def times_alike(self, label: str, level: Level, node: int) -> int:
-        """Count the label over the node's word or, for a phrase, under its mother and over its kind of head."""
+        """Count the label over the node's word or, for a phrase, with a like mother, head and last daughter."""
         feature = self._setting if level is Level.PHRASE else self._word
         return self._counts(feature, level, label).of(self._value(feature, node))
 
@@ -130,4 +130,5 @@ class Contexts:
         return self.features.head_word[nodes]
 
     def _setting(self, nodes: Ints) -> Ints:
-        return mix(self.forest.category[self.forest.mother[nodes]], self._head_tag(nodes))
+        mother, last = self.forest.mother[nodes], self.features.last_daughter[nodes]
+        return mix(self.forest.category[mother], self._head_tag(nodes), self.forest.category[last])

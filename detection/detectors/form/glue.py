@@ -11,7 +11,7 @@ import numpy as np
 from detection.detectors.form.spelling import COMMONEST, letters
 from detection.detectors.form.usage import Level, Usage
 from detection.treebank.features import NodeFeatures
-from detection.treebank.labels import fold
+from detection.treebank.labels import category, fold
 
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 FUNCTION_TAG = re.compile(r"(?:^|[a-zA-Z])-+[A-Z]+(?:[-=]\d+)*$")
@@ -97,7 +97,7 @@ def splits(typed: str, word: str, usage: Usage, lexicon: Lexicon, *, is_near: bo
                 known.append(Split(tag, text))
         elif _may_end_before(tag, rest, usage) and _is_text(text, word, lexicon, is_near):
             guessed.append(Split(tag, text))
-    in_use = [each for each in guessed if usage.times(each.tag, Level.WORD)]
+    in_use = [each for each in guessed if usage.category_times(category(each.tag), Level.WORD)]
     return known or in_use or [each for each in guessed if each.tag] or guessed
 
 

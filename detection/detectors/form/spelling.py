@@ -25,7 +25,7 @@ COMMONEST = 500  # labels in use that a mistyped one is compared with
 NEAREST = 30  # of those, how many are weighed
 NEAREST_PARTS = 4  # categories or function tags that are weighed for one mistyped part
 STRAY_INDEX = re.compile(r"(=?)[-0]*([1-9]\d*)")
-INTERROGATIVE = re.compile(r"WH|HW|W[A-Z]{2}", re.IGNORECASE)
+INTERROGATIVE = re.compile(r"WH|HW|W[A-Z]{2}", re.IGNORECASE)  # what may be left of a mistyped WH
 
 
 @lru_cache(maxsize=2**16)
@@ -67,9 +67,11 @@ def near_labels(typed: str, level: Level, usage: Usage) -> list[str]:
     if usage.has_tagset:  # an unused label is offered only if it is nearer than any in use
         fewest = min((letter_slips(typed, label) for label in near), default=math.inf)
         near += [label for label in _composed(typed, level, usage) if letter_slips(typed, label) < fewest]
-    if INTERROGATIVE.match(typed):
-        asking = [label for label in (*near, *sorted(usage.categories[level])) if usage.tagset.is_interrogative(label)]
-        near = asking if asking or typed.startswith("WH") else near
+    asking = [label for label in (*near, *sorted(usage.categories[level])) if usage.tagset.is_interrogative(label)]
+    if typed.startswith("WH"):
+        near = asking
+    elif INTERROGATIVE.match(typed):
+        near = [label for label in asking if letter_slips(typed, label) <= 1] or near
     functions = _legible_functions(typed, near, usage)
     keeping = [label for label in near if functions.issubset(Label.parse(label).functions)]
     likelihoods = {label: likelihood(typed, label) for label in keeping or near}
