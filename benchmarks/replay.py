@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from detection.ranking.learning import TRAITS, is_instructive, next_up
+from detection.ranking import families
+from detection.ranking.learning import next_up
 from detection.scan import scan, suggested
 from detection.treebank.alignment import Alignment
 from detection.treebank.difference import Difference
@@ -20,9 +21,9 @@ def main() -> None:
     texts = Path(sys.argv[-1]).read_text(encoding="utf-8").rstrip("\n").split("\n")
     forest = read_forest(texts)
     findings = scan(forest, with_reserve=True)[1]
-    suspects = np.frombuffer(b"".join(finding.traits or b"" for finding in findings), TRAITS)
+    suspects = families.read(finding.features or b"" for finding in findings)
     nodes, reserve = np.array([each.node for each in findings]), np.array([each.reserve for each in findings])
-    instructive = is_instructive(suspects)
+    instructive = families.is_instructive(suspects)
     in_sentence = defaultdict(list)
     for i, sentence in enumerate(forest.sentence[nodes].tolist()):
         in_sentence[sentence].append(i)

@@ -48,3 +48,10 @@ def places_in_runs(lengths: Ints) -> Ints:
     """Count from 0 within each run: lengths 2, 3 give 0, 1, 0, 1, 2."""
     ends = np.cumsum(lengths, dtype=np.int32)
     return np.arange(ends[-1] if len(ends) else 0, dtype=np.int32) - np.repeat(ends - lengths.astype(np.int32), lengths)
+
+
+def places_in_groups(keys: Ints) -> Ints:
+    """Count from 0 among equal keys, in the order given: keys 7, 3, 7, 7 give 0, 0, 1, 2."""
+    places = np.empty(len(keys), np.int32)
+    places[np.argsort(keys, kind="stable")] = places_in_runs(np.unique(keys, return_counts=True)[1])
+    return places

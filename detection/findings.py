@@ -74,7 +74,7 @@ class Finding(NamedTuple):
     reason: Message
     fixes: tuple[Fix, ...] = ()
     reserve: bool = False  # too weak, or too close to a stronger one, to be shown for now
-    traits: bytes | None = None  # what the queue learns from: see `ranking.learning`
+    features: bytes | None = None  # what the queue learns from: see `ranking.families`
     kind: Kind | None = None  # only a project's own check has none
 
 

@@ -10,7 +10,7 @@ from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
 from detection.ranking.chances import slip_chance
 from detection.ranking.links import category_pattern
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Evidence
 from detection.treebank.edits import Edit
 from detection.treebank.features import at
 from detection.treebank.head_marks import corpus_mark

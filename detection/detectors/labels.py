@@ -1,8 +1,7 @@
 """A phrase's label or function tag, where its place and its words predict another."""
 
 from detection.messages import _
-from detection.ranking.questions import Context
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Context, Evidence
 
 CONTEXTS = {
     "first mother": _(

@@ -1,8 +1,7 @@
 """Mother variation: daughters that nearly always stand under another mother."""
 
 from detection.messages import _
-from detection.ranking.questions import Context
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Context, Evidence
 
 CONTEXTS = {
     "daughters": _("A phrase made of {daughters} is {usual} {usual_times}, but {found} {times}."),

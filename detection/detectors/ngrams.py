@@ -1,8 +1,7 @@
 """Variation n-grams (Dickinson and Meurers 2003): the same words, annotated differently."""
 
 from detection.messages import _
-from detection.ranking.questions import Context
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Context, Evidence
 
 BESIDE = _("“{word}” {place} is tagged {usual} {usual_times}, but {found} {times}.")
 CONTEXTS = [

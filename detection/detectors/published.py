@@ -9,9 +9,8 @@ import numpy as np
 from detection.arrays import Floats, Ints, Mask, group, intern, mix, places_in_runs
 from detection.findings import Detector, Finding, Flag, Kind, Study
 from detection.messages import Message, _
-from detection.ranking.queue import Evidence
-from detection.ranking.weighing import Suspects
-from detection.treebank.features import NodeFeatures, codes
+from detection.ranking.queue import LEAST_LOG_ODDS
+from detection.ranking.suspects import KINDS, PUBLISHED, Evidence, Suspects
 from detection.treebank.forest import NONE
 from detection.treebank.rules import EDGE, Classes
 
@@ -195,17 +194,13 @@ DETECTORS = [
 ]
 
 
-def suspects(study: Study, around: NodeFeatures) -> Suspects:
+def suspects(study: Study) -> list[Suspects]:
     """Rarity alone is weak evidence, so in the one queue the combined set comes last, in its own order."""
     findings = find("published", study)
-    nodes, scores = np.array([each.node for each in findings], int), -np.log1p([each.score for each in findings])
-    return Suspects(
-        "published",
-        nodes,
-        scores,
-        codes([""] * len(nodes)),
-        lambda i: findings[i]._replace(score=round(float(scores[i]), 2)),
-    )
+    nodes = np.array([each.node for each in findings], int)
+    log_odds = LEAST_LOG_ODDS - np.log1p([each.score for each in findings])
+    kinds, repairs = np.full(len(nodes), KINDS.index(Kind.STRUCTURE)), np.zeros(len(nodes), np.uint32)
+    return [Suspects(PUBLISHED, nodes, log_odds, kinds, repairs, findings.__getitem__)]
 
 
-EVIDENCE = Evidence("published", DETECTORS[0].title, suspects=suspects)
+EVIDENCE = Evidence(PUBLISHED, DETECTORS[0].title, suspects=suspects)

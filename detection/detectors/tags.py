@@ -1,8 +1,7 @@
 """A word's tag, where the rest of the corpus predicts another."""
 
 from detection.messages import _
-from detection.ranking.questions import Context
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Context, Evidence
 
 CONTEXTS = {
     "word": _("“{word}” is tagged {usual} {usual_times}, but {found} {times}."),

@@ -1,6 +1,13 @@
 """The one scale: the chance that an annotation is an error."""
 
+import numpy as np
+
+from detection.arrays import Floats, Ints
+
 SLIP_RATE = 0.01  # how often annotators are taken to slip into one particular wrong choice
+ERROR_RATE = 0.005  # errors of one sort that a model can see, for each sentence
+TAIL = 0.1  # suspects of one sort for each sentence, on whose scores the calibration is fitted
+PRIOR_SUSPECTS = 50  # in a corpus with fewer than this, scores mostly keep their own scale
 
 
 def slip_chance(times: float, usual_times: float) -> float:
@@ -10,3 +17,33 @@ def slip_chance(times: float, usual_times: float) -> float:
     """
     slips = SLIP_RATE * usual_times
     return slips / (slips + times)
+
+
+def calibrated(scores: Floats, sentence_of: Ints, sentences: int, *, share: float = 1.0) -> Floats:
+    """Turn one sort of score into the log odds of an error. Both are higher where more suspicious.
+
+    A score is an estimated log likelihood ratio, which is far too sure of itself, by an amount that differs between
+    corpora. But most suspects are sound, and their number falls off exponentially with the score. So this fits that
+    tail on the corpus, as an empirical null (Efron 2004), and sets the errors to be expected against the sound
+    sentences that would score as high. `share` scales the errors to be expected.
+    """
+    best = np.zeros(sentences)
+    np.maximum.at(best, sentence_of, scores)
+    tail = np.sort(best[best > 0])[-int(TAIL * sentences) - PRIOR_SUSPECTS :]
+    if not len(tail):
+        return np.full(len(scores), -np.inf)
+    threshold = tail[0] if len(tail) > TAIL * sentences + PRIOR_SUSPECTS - 1 else 0.0
+    fitted = np.median(tail - threshold) / np.log(2)  # unlike the mean, the median is not moved by the real errors
+    scale = (len(tail) * fitted + PRIOR_SUSPECTS) / (len(tail) + PRIOR_SUSPECTS)
+    log_sound = np.log(len(tail)) - (scores - threshold) / scale
+    return np.log(share * ERROR_RATE * (sentences + PRIOR_SUSPECTS / TAIL)) - log_sound
+
+
+def chance_of(log_odds: float) -> float:
+    """Return a finding's score: the chance of an error, to three decimals."""
+    return round(float(np.exp(-np.logaddexp(0, -log_odds))), 3)
+
+
+def log_odds_of(chances: Floats) -> Floats:
+    chances = np.clip(chances, 1e-4, 1 - 1e-4)
+    return np.log(chances / (1 - chances))

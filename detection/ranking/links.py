@@ -33,3 +33,14 @@ class Patterns:
 
 def category_pattern(name: str) -> str:
     return f"/^{escaped(name)}([-=]|$)/" if name[:1].isalpha() else quoted(name)
+
+
+def exactly(daughters: list[str]) -> str:
+    """Return the relations of a phrase that has these daughters and no others."""
+    placed = [f"<{place} {pattern}" for place, pattern in enumerate(daughters, 1)]
+    return " ".join([*placed, f"!<{len(daughters) + 1} *"])
+
+
+def named(label: str) -> str:
+    """Keep a punctuation mark that is a label apart from the reason's own."""
+    return label if label[:1].isalnum() else f"“{label}”"

@@ -1,16 +1,16 @@
-"""Put a context into words, and into the searches that count its outcomes."""
+"""Put a context into words, and into the searches that count its labels."""
 
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from detection.arrays import Ints, Mask
 from detection.messages import Message, _
-from detection.ranking.questions import Attachments, Brackets, Context, Question
-from detection.treebank.features import NodeFeatures
+from detection.ranking.links import Patterns, category_pattern, exactly, named
+from detection.ranking.questions import Question
+from detection.ranking.suspects import Context
 from detection.treebank.forest import NONE
 from detection.treebank.labels import without_index
-from detection.treebank.search.pattern import escaped, quoted
 
 TOGETHER = _("No one count decides, but its words and neighbours together favour “{fix}”. {found} occurs {times}.")
 NEIGHBOURS = {  # the features that have a value, and those that have none -> where the node stands
@@ -30,120 +30,99 @@ NEIGHBOURS = {  # the features that have a value, and those that have none -> wh
 LONGEST = 12  # daughters or words; a longer context is not put into a reason
 
 
+class Comparison(NamedTuple):
+    """How often a context has the label that was found, and the usual one."""
+
+    usual: str
+    times: int
+    usual_times: int
+
+
+class Feature(NamedTuple):
+    """A feature's value at one node."""
+
+    text: str  # empty for a neighbour that is missing
+    relation: str  # in tgrep
+
+
 class Reasons:
-    def __init__(self, around: NodeFeatures) -> None:
-        self.around, self.forest = around, around.forest
+    def __init__(self, question: Question) -> None:
+        self._question, self._of, self._forest = question, question.of, question.of.forest
+        self._patterns = Patterns(question.of)
+        self._label_times = np.bincount(self._of.label[self._forest.depth > 0])
 
-    @cached_property
-    def _patterns(self) -> dict[str, str]:
-        """Label -> the pattern that matches it with any co-index."""
-        indexed = {without_index(label) for label in self.forest.labels if without_index(label) != label}
-        patterns = {
-            label: rf"/^{escaped(label)}([-=]\d+)*$/" if label in indexed else quoted(label)
-            for label in self.around.labels
+    def can_word(self, context: Context, decisions: Ints) -> Mask:
+        """Tell the decisions at which a context is short enough for a reason."""
+        nodes, short = self._question.nodes[decisions], np.ones(len(decisions), bool)
+        if "text" in context.features:
+            short &= self._of.length[nodes] <= LONGEST
+        if "daughters" in context.features:
+            short &= self._forest.position[self._of.last_daughter[nodes]] < LONGEST
+        return short
+
+    def explain(self, context: Context, node: int, comparison: Comparison) -> Message:
+        found, (usual, times, usual_times) = self._of.shown(node), comparison
+        if usual_times <= times:
+            values: dict[str, Any] = {"fix": self._question.fix(found, usual).title, "found": found}
+            values["times"] = int(self._label_times[self._of.label[node]])
+            return Message(TOGETHER, values, {"times": ("pattern", f"{self._patterns.label(found)} < *")})
+        features = {name: self._feature(name, node) for name in context.features.split()}
+        texts = {name: feature.text for name, feature in features.items()}
+        values = {"found": found, "usual": usual, "times": times, "usual_times": usual_times, "place": _place(texts)}
+        relations = " ".join([self._question.holds, *(feature.relation for feature in features.values())])
+        links = {
+            name: ("pattern", f"{self._patterns.label(label)} {relations}")
+            for name, label in (("times", found), ("usual_times", usual))
         }
-        return patterns | {"ROOT": "(* !> *)"}
+        return Message(context.reason, values | texts, links)
 
-    def label_pattern(self, label: str) -> str:
-        return self._patterns[label]
+    def _feature(self, name: str, node: int) -> Feature:
+        forest, of = self._forest, self._of
+        match name:
+            case "mother":
+                return Feature(of.shown(forest.mother[node]), f"> {self._patterns.node(forest.mother[node])}")
+            case "left":
+                return self._label(forest.left[node], "$,")
+            case "right":
+                return self._label(forest.right[node], "$.")
+            case "before":
+                return self._word(of.leaf(np.array([node]), -1)[0], ",")
+            case "after":
+                return self._word(of.leaf(np.array([node]), 1)[0], ".")
+            case "text":
+                return self._text(node)
+            case _ if not forest.is_phrase[node]:  # its word stands in the place of daughters
+                return self._word(node, "<")
+            case "first":
+                return self._label(node + 1, "<1")
+            case "daughters":
+                return self._daughters(node, [self._patterns.node(each) for each in of.daughters_of(node)])
+            case _:
+                categories = [forest.categories[of.category[each]] for each in of.daughters_of(node)]
+                return self._daughters(node, [category_pattern(each) for each in categories])
 
-    def _node(self, node: int) -> str:
-        return self._patterns[self.around.shown(node)]
+    def _label(self, other: int, relation: str) -> Feature:
+        if other == NONE:
+            return Feature("", f"!{relation} *")
+        return Feature(named(self._of.shown(other)), f"{relation} {self._patterns.node(other)}")
 
-    def _word(self, leaf: int) -> tuple[str, str]:
-        word = self.around.words[self.around.word[leaf]]
-        pattern = rf"i@/^{escaped(word)}([-=]\d+)*$/" if word[:1] == "*" else "i@" + quoted(word, always=True)
-        return without_index(self.forest.words[self.forest.word[leaf]]), f"({pattern} !< *)"
+    def _word(self, leaf: int, relation: str) -> Feature:
+        if leaf == NONE:
+            return Feature("", f"!{relation} *")
+        written = without_index(self._forest.words[self._forest.word[leaf]])
+        return Feature(written, f"{relation} {self._patterns.word(leaf)}")
 
-    def explain(
-        self, question: Question, context: Context, item: int, outcomes: tuple[str, str], counts: tuple[int, int]
-    ) -> Message:
-        """`outcomes` and `counts` are of what was found, then of what is usual."""
-        node, forest, shown = int(question.nodes[item]), self.forest, self.around.shown
-        values: dict[str, Any] = {"found": outcomes[0], "usual": outcomes[1], "label": shown(node)}
-        if isinstance(question, Attachments):
-            low, high = question.low[item], forest.mother[question.low[item]]
-            own, inner, outer = self._node(node), self._node(low), self._node(high)
-            both = {"low": f"{own} $, * >- ({inner} > {outer})", "high": f"{own} $, ({inner} < (* < *)) > {outer}"}
-            values |= {"low": shown(low), "mother": shown(high)}
-            counted = {
-                f"{outcome}_times": (count, both[outcome]) for outcome, count in zip(outcomes, counts, strict=True)
-            }
-        else:
-            if isinstance(question, Brackets):
-                mother = forest.mother[question.top[item]]
-                own, outer = self._node(node), self._node(mother)
-                values["mother"] = shown(mother)
-                patterns = [
-                    f"{own} $ * > {outer}" if name == "∅" else f"{own} >: ({category_pattern(name)} > {outer})"
-                    for name in outcomes
-                ]
-                values["found"], values["usual"] = (
-                    shown(node) if name == "∅" else f"[{name} {shown(node)}]" for name in outcomes
-                )
-            else:
-                parts = {name: self._feature(name, node) for name in context.features.split()}
-                values |= {name: text for name, (text, _pattern) in parts.items()}
-                values["place"] = _place({name: text for name, (text, _pattern) in parts.items()})
-                kind = "<: (* !< *)" if question.name == "tag" else "< *"
-                patterns = [
-                    " ".join([self._patterns[name], kind, *(part[1] for part in parts.values())]) for name in outcomes
-                ]
-            counted = dict(zip(("times", "usual_times"), zip(counts, patterns, strict=True), strict=True))
-        values |= {name: count for name, (count, _pattern) in counted.items()}
-        return Message(
-            context.reason, values, {name: ("pattern", pattern) for name, (_count, pattern) in counted.items()}
-        )
+    def _text(self, node: int) -> Feature:
+        leaves = [each for each in range(node, self._forest.after[node]) if not self._forest.is_phrase[each]]
+        chain = " . ".join(f"({self._patterns.word(leaf)}" for leaf in leaves) + ")" * len(leaves)
+        text = " ".join(self._word(leaf, "<").text for leaf in leaves)
+        return Feature(text, f"<<, {chain} <<' {self._patterns.word(leaves[-1])}")
 
-    def _feature(self, name: str, node: int) -> tuple[str, str]:
-        """Return a feature's value as text, and as a tgrep relation."""
-        forest, around = self.forest, self.around
-        if name == "mother":
-            return around.shown(forest.mother[node]), f"> {self._node(forest.mother[node])}"
-        if name in ("left", "right"):
-            sister, relation = (forest.left[node], "$,") if name == "left" else (forest.right[node], "$.")
-            return (
-                ("", f"!{relation} *")
-                if sister == NONE
-                else (_named(around.shown(sister)), f"{relation} {self._node(sister)}")
-            )
-        if name in ("before", "after"):
-            leaf, relation = (
-                around.leaf(np.array([node]), -1 if name == "before" else 1)[0],
-                "," if name == "before" else ".",
-            )
-            word, pattern = self._word(leaf)
-            return ("", f"!{relation} *") if leaf == NONE else (word, f"{relation} {pattern}")
-        if name == "text":
-            words = [self._word(leaf) for leaf in range(node, forest.after[node]) if not forest.is_phrase[leaf]]
-            chain = " . ".join(f"({pattern}" for _word, pattern in words) + ")" * len(words)
-            return " ".join(word for word, _pattern in words), f"<<, {chain} <<' {words[-1][1]}"
-        daughters = around.daughters_of(node)
-        if not daughters:
-            word, pattern = self._word(node)
-            return word, f"< {pattern}"
-        if name == "first":
-            return _named(around.shown(node + 1)), f"<1 {self._node(node + 1)}"
-        each = (
-            map(self._node, daughters)
-            if name == "daughters"
-            else (category_pattern(forest.categories[around.category[d]]) for d in daughters)
-        )
-        return around.contents(node), " ".join(
-            f"<{i} {p}" for i, p in enumerate(each, 1)
-        ) + f" !<{len(daughters) + 1} *"
-
-
-def _named(label: str) -> str:
-    """Keep a punctuation mark that is a label apart from the sentence's own."""
-    return label if label[:1].isalnum() else f"“{label}”"
+    def _daughters(self, node: int, patterns: list[str]) -> Feature:
+        return Feature(self._of.contents(node), exactly(patterns))
 
 
 def _place(features: dict[str, str]) -> Message | str:
     near = {name: text for name, text in features.items() if name in ("left", "right", "before", "after")}
     present, absent = (" ".join(name for name in near if bool(near[name]) == there) for there in (True, False))
     return Message(NEIGHBOURS[present, absent], near) if near else ""
-
-
-def category_pattern(name: str) -> str:
-    return f"/^{escaped(name)}([-=]|$)/" if name[:1].isalpha() else quoted(name)

@@ -131,7 +131,11 @@ def _sites(grammar: Grammar, tree: Records, run: Run) -> list[Site]:
 
     if first.left == NONE and last.right == NONE:
         if phrase.mother != WRAPPER or (run.width == 1 and not first.word):  # a tree keeps one top phrase
-            above, before, after = label_of(tree, phrase.mother), label_of(tree, phrase.left), label_of(tree, phrase.right)
+            above, before, after = (
+                label_of(tree, phrase.mother),
+                label_of(tree, phrase.left),
+                label_of(tree, phrase.right),
+            )
             outside = probability(table, above, before, mother) * probability(table, above, mother, after)
             sites.append(Site(UNWRAP, phrase.mother, above, before, after, 0, 0, 1 / (outside * as_it_stands)))
     elif run.width <= WIDEST_MOVE:
@@ -167,10 +171,20 @@ def _add_moves(sites: list[Site], table: Records, tree: Records, run: Run, edge:
 
 @compiled
 def _move(
-    table: Records, tree: Records, operation: int, target: int, left: int, right: int, levels: int, edge: int, leaving: float
+    table: Records,
+    tree: Records,
+    operation: int,
+    target: int,
+    left: int,
+    right: int,
+    levels: int,
+    edge: int,
+    leaving: float,
 ) -> Site:
     mother, before, after = label_of(tree, target), label_of(tree, left), label_of(tree, right)
-    return Site(operation, target, mother, before, after, levels, edge, leaving / probability(table, mother, before, after))
+    return Site(
+        operation, target, mother, before, after, levels, edge, leaving / probability(table, mother, before, after)
+    )
 
 
 @compiled
@@ -199,7 +213,12 @@ def _offer(kept: Records, size: int, tree: Records, run: Run, site: Site, label:
         return size
     repair = kept[size if size < len(kept) else np.argmin(kept["gain"])]
     if size < len(kept) or gain > repair.gain:
-        repair.operation, repair.target, repair.levels, repair.edge = site.operation, site.target, site.levels, site.edge
+        repair.operation, repair.target, repair.levels, repair.edge = (
+            site.operation,
+            site.target,
+            site.levels,
+            site.edge,
+        )
         repair.first, repair.last, repair.width = run
         repair.phrase_label = site.mother if site.operation == WRAP else NONE
         repair.new_label = label if relabels else NONE

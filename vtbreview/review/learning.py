@@ -6,7 +6,8 @@ import numpy as np
 from django.db.models import Min, Q
 
 from detection.messages import Message, _
-from detection.ranking.learning import TRAITS, is_instructive, next_up
+from detection.ranking import families
+from detection.ranking.learning import next_up
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
@@ -30,9 +31,9 @@ def start(*, corpus: Corpus, user: User) -> None:
 
 def learn(run: Run) -> None:
     corpus = Corpus.objects.get(pk=run.job.subject)
-    suspects = corpus.occurrences.filter(finding__traits__isnull=False)
+    suspects = corpus.occurrences.filter(finding__features__isnull=False)
     suspects = suspects.exclude(state__in=[State.WITHDRAWN, State.QUIET])
-    rows = list(suspects.order_by("id").values_list("id", "sentence", "state", "changed", "finding__traits"))
+    rows = list(suspects.order_by("id").values_list("id", "sentence", "state", "changed", "finding__features"))
     of_valid_rules = corpus.occurrences.filter(finding__flag__valid=True).values_list("id", flat=True)
     chosen = _choose(rows, set(of_valid_rules)) if rows else []
     with run.writing():
@@ -50,14 +51,14 @@ def learn(run: Run) -> None:
 def _choose(rows: list[tuple[int, int, str, bool, Any]], of_valid_rules: set[int]) -> list[int]:
     ids, sentences, states, corrected = (np.array([row[i] for row in rows]) for i in range(4))
     reserve, errors = states == State.RESERVE, np.isin(states, TRUE_ERRORS)
-    traits = np.frombuffer(b"".join(row[4] for row in rows), TRAITS)
+    features = families.read(row[4] for row in rows)
     # A correction also tells which of the sentence's other suspects were wrong, and which were right.
-    mended = reserve & is_instructive(traits) & np.isin(sentences, sentences[states == State.CORRECTED])
+    mended = reserve & families.is_instructive(features) & np.isin(sentences, sentences[states == State.CORRECTED])
     judged = np.flatnonzero(errors | mended | (states == State.FALSE_ALARM))
     if not len(judged):
         return []
     free = ~np.isin(sentences, sentences[np.isin(states, FLAGGED)]) & ~np.isin(ids, list(of_valid_rules))
     waiting = (states == State.OPEN) | (reserve & free & ~corrected)
-    order = np.array(next_up(traits, judged, (errors | (mended & corrected))[judged], waiting, reserve, AHEAD), int)
+    order = np.array(next_up(features, judged, (errors | (mended & corrected))[judged], waiting, reserve, AHEAD), int)
     firsts = np.isin(np.arange(len(order)), np.unique(sentences[order], return_index=True)[1])
     return list(ids[order[firsts | ~reserve[order]]].tolist())  # one error makes one flag

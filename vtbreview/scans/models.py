@@ -199,6 +199,6 @@ class Finding(models.Model):
     ec_markov = models.FloatField(null=True)
     wds_markov = models.FloatField(null=True)
     bgs_markov = models.FloatField(null=True)
-    traits = models.BinaryField(null=True)  # what the queue learns from
+    features = models.BinaryField(null=True)  # what the queue learns from, with its version
     reason = models.JSONField()  # a message
     fixes = models.JSONField()  # suggestions, each a title and an edit

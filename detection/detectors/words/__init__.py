@@ -3,7 +3,7 @@
 from detection.detectors.words import raw_text, segmentation, spelling
 from detection.findings import Finding, Study
 from detection.messages import _
-from detection.ranking.queue import Evidence
+from detection.ranking.suspects import Evidence
 from detection.treebank.vocabulary import Vocabulary
 
 

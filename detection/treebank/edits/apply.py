@@ -17,6 +17,7 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "function": labels.toggle_function,
     "head": labels.set_head,
     "coindex": labels.coindex,
+    "unglue": labels.unglue,
     "wrap": structure.wrap,
     "unwrap": structure.unwrap,
     "raise": structure.attach_higher,
@@ -36,7 +37,7 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "insert_after": words.insert,
     "remove_word": words.remove,
 }
-WORD_OPERATIONS = {"split", "join", "respell", "resegment", "insert_before", "insert_after", "remove_word"}
+WORD_OPERATIONS = {"split", "join", "respell", "resegment", "insert_before", "insert_after", "remove_word", "unglue"}
 
 
 def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:
