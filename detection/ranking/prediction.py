@@ -30,7 +30,7 @@ BOOSTING = {
 
 
 class Prediction(NamedTuple):
-    """The doubtful decisions, with the probability, from 0 to 1, of the label that was chosen and of the best others."""
+    """The doubtful decisions, with the probability, from 0 to 1, of the label found and of the best others."""
 
     decisions: Ints  # (n,)
     of_found: Floats  # (n,)

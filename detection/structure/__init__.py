@@ -1,1 +1,1 @@
-"""A model of the corpus's trees, which proposes repairs of their structure and says how much likelier each makes them."""
+"""Propose repairs of the structure of trees, and say how much likelier each makes its tree."""

@@ -29,8 +29,8 @@ from detection.treebank.forest import NONE
 WIDEST_BRACKET = 8  # sisters that are wrapped or unwrapped
 WIDEST_MOVE = 3  # sisters that are raised or lowered together
 LEVELS = 3
-LEAST_GAIN = -1.0  # the fuller models seldom favour a repair that loses more than this
-LEAST_GAIN_RELABELLED = 2.0  # the usual label flatters any repair
+LEAST_GAIN = -0.5  # the fuller models seldom favour a repair that loses more than this
+LEAST_GAIN_OF_LABEL = 2.0  # a label that goes with a repair must gain twice this, as the usual one flatters any
 PER_SENTENCE = 100  # the most repairs that are kept, so that time stays linear in the length of a sentence
 
 
@@ -96,10 +96,16 @@ def _propose_for(grammar: Grammar, tree: Records, kept: Records) -> int:
                 break
             run = Run(first, last, width)
             for site in _sites(grammar, tree, run):
-                for label in _labels_for(grammar, tree, run, site):
-                    if label != NONE:
+                as_labelled = 1.0
+                if site.operation != RELABEL:
+                    as_labelled = site.ratio * _run_probability(grammar.bigrams, tree, run, tree[first].label, site)
+                    size = _offer(kept, size, tree, run, site, tree[first].label, as_labelled)
+                least = LEAST_GAIN_OF_LABEL if site.operation == RELABEL else 2 * LEAST_GAIN_OF_LABEL
+                for label in _usual_labels(grammar, tree, run, site):
+                    if label != NONE and label != tree[first].label:
                         ratio = site.ratio * _run_probability(grammar.bigrams, tree, run, label, site)
-                        size = _offer(kept, size, tree, run, site, label, ratio)
+                        if ratio > np.exp(least) * as_labelled:
+                            size = _offer(kept, size, tree, run, site, label, ratio)
             last = tree[last].right
     return size
 
@@ -188,19 +194,16 @@ def _move(
 
 
 @compiled
-def _labels_for(grammar: Grammar, tree: Records, run: Run, site: Site) -> tuple[int, int]:
-    """Return the labels that the run's first node may have at a site, or NONE: its own, and the usual one there."""
+def _usual_labels(grammar: Grammar, tree: Records, run: Run, site: Site) -> tuple[int, int]:
+    """Return up to two labels that the corpus would give the run's first node at a site."""
     node = tree[run.first]
     if site.operation == RELABEL and not node.word:
-        commonest, second = labels_at(grammar.phrases, site.mother, tree[node.first].label, tree[node.last].label)
-    elif run.width == 1 or site.operation == WRAP:
-        category = 0 if node.word else grammar.treebank.category[node.label]
-        commonest, second = labels_at(grammar.daughters, site.mother, node.word, category)
-    else:
-        commonest = second = NONE
-    if site.operation == RELABEL:
-        return NONE if commonest == node.label else commonest, NONE if second == node.label else second
-    return node.label, NONE if commonest == node.label else commonest
+        return labels_at(grammar.phrases, site.mother, tree[node.first].label, tree[node.last].label)
+    if run.width > 1 and site.operation != WRAP:
+        return NONE, NONE
+    category = 0 if node.word else grammar.treebank.category[node.label]
+    commonest, second = labels_at(grammar.daughters, site.mother, node.word, category)
+    return commonest, second if site.operation == RELABEL else NONE
 
 
 @compiled
@@ -209,7 +212,7 @@ def _offer(kept: Records, size: int, tree: Records, run: Run, site: Site, label:
     relabels = label != tree[run.first].label
     is_example = not relabels and np.random.random() < ratio / (1 + ratio)  # see `weights`
     gain = np.log(ratio)
-    if gain < (LEAST_GAIN_RELABELLED if relabels else LEAST_GAIN) and not is_example:
+    if gain < LEAST_GAIN and not is_example:
         return size
     repair = kept[size if size < len(kept) else np.argmin(kept["gain"])]
     if size < len(kept) or gain > repair.gain:

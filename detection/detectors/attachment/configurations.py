@@ -168,4 +168,4 @@ def _replaces(usual: Configuration, found: Configuration) -> bool:
     same_label, same_other = usual.label == found.label != NONE, usual.other == found.other != NONE
     if found.sort == NEIGHBOURS:
         return same_label or same_other
-    return same_other if found.sort == LEXICAL else same_label
+    return same_label and (same_other or found.sort == NESTING)

@@ -12,7 +12,7 @@ from detection.treebank.forest import NONE
 
 SMOOTHING = 0.5  # is added to both the expected and the observed count of a pair of neighbours
 CHANCE_SHORTFALL = 1.0  # in log count: a pair that falls short of its expected count by less is ordinary
-SHARE = 0.25  # a phrase with a repair is a likelier error, and is more use to the reviewer
+SHARE = 0.1  # a phrase with a repair is a likelier error, and is more use to the reviewer
 
 
 def improbable_phrases(of: NodeFeatures, configurations: Configurations) -> Suspects:
@@ -48,7 +48,7 @@ def improbable_phrases(of: NodeFeatures, configurations: Configurations) -> Susp
 
     log_odds = calibrated(scores[nodes], forest.sentence[nodes], len(forest.sizes), share=SHARE)
     kinds = np.full(len(nodes), KINDS.index(Kind.STRUCTURE))
-    return Suspects("phrase", nodes, log_odds, kinds, np.zeros(len(nodes), np.uint32), describe)
+    return Suspects("phrase", nodes, log_odds, kinds, np.zeros(len(nodes), np.uint32), describe, has_fixes=False)
 
 
 def _shortfall(mother: Ints, left: Ints, right: Ints, times: Ints) -> Floats:
