@@ -200,7 +200,7 @@ def suspects(study: Study) -> list[Suspects]:
     nodes = np.array([each.node for each in findings], int)
     log_odds = LEAST_LOG_ODDS - np.log1p([each.score for each in findings])
     kinds, repairs = np.full(len(nodes), KINDS.index(Kind.STRUCTURE)), np.zeros(len(nodes), np.uint32)
-    return [Suspects(PUBLISHED, nodes, log_odds, kinds, repairs, findings.__getitem__, has_fixes=False)]
+    return [Suspects(PUBLISHED, nodes, log_odds, kinds, repairs, findings.__getitem__)]
 
 
 EVIDENCE = Evidence(PUBLISHED, DETECTORS[0].title, suspects=suspects)

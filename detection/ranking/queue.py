@@ -18,10 +18,8 @@ FLAGGED = (
 )
 FEWEST_FLAGGED = 30
 LEAST_LOG_ODDS = -4.0  # of a model's suspect that is flagged
-CONVINCING = -2.5  # the log odds above which a model's fix is shown in the place of a rule's
 POOL = 100_000  # the most that are kept, the reserve included, unless more than that are flagged
 FAMILY_SHARE, KIND_SHARE = 1 / 5, 2 / 3  # of any start of the queue that one family or kind may take, while others wait
-STANDING_ALONE = (Kind.MISTYPED_LABEL, Kind.WORD)  # no error in a neighbour can explain these
 FIRST_FREE = 5  # members of a family or kind that take their places whatever its share
 
 
@@ -30,8 +28,7 @@ class Merged(NamedTuple):
 
     source: Ints  # a place in the list of `Suspects`
     row: Ints  # its place there
-    by_rule: Mask  # it was found by a rule, and not by a model
-    mendable: Mask
+    by_rule: Mask  # it was found by a rule, which no neighbour's error can explain
     nodes: Ints
     log_odds: Floats
     kinds: Ints
@@ -94,7 +91,6 @@ def _merged(sources: Sequence[Suspects], rules: int, mother: Ints) -> Merged:
         source=source,
         row=places_in_groups(source),
         by_rule=source < rules,
-        mendable=np.array([each.has_fixes for each in sources])[source],
         nodes=np.concatenate([each.nodes for each in sources]),
         log_odds=np.concatenate([each.log_odds for each in sources]),
         kinds=np.concatenate([each.kinds for each in sources]),
@@ -121,13 +117,11 @@ def _one_for_each_node(merged: Merged, mother: Ints) -> Merged:
 def _explained(merged: Merged, mother: Ints) -> Mask:
     """An error makes its mother, daughters and sisters look odd too. Tell the suspects that stand by a stronger one."""
     explained, flagged, changed = np.zeros(len(merged.nodes), bool), set[int](), set[int]()
-    stands_alone = np.isin(merged.kinds, [KINDS.index(kind) for kind in STANDING_ALONE])
-    # A rule sees only that something is amiss. A model that has weighed the ways to mend it goes first.
-    has_weighed = ~merged.by_rule & merged.mendable & (merged.log_odds > CONVINCING)
-    order = np.lexsort((~has_weighed, ~(stands_alone & (merged.log_odds > 0))))
-    columns = (order, stands_alone[order], merged.nodes[order], mother[merged.nodes[order]], merged.targets[order])
-    for suspect, alone, node, above, target in zip(*(each.tolist() for each in columns), strict=True):
-        if not alone and (above in flagged or target in flagged or not changed.isdisjoint((node, above, target))):
+    likely_by_rule = merged.by_rule & (merged.log_odds > 0)
+    order = np.argsort(~likely_by_rule, kind="stable")
+    columns = (order, merged.by_rule[order], merged.nodes[order], mother[merged.nodes[order]], merged.targets[order])
+    for suspect, by_rule, node, above, target in zip(*(each.tolist() for each in columns), strict=True):
+        if not by_rule and (above in flagged or target in flagged or not changed.isdisjoint((node, above, target))):
             explained[suspect] = True
         else:
             flagged.add(node)

@@ -24,7 +24,6 @@ class Suspects(NamedTuple):
     repairs: Ints  # equal, in every scan, for suspects with one label that would be mended alike
     describe: Callable[[int], Finding]  # the queue gives the finding its score and kind
     targets: Ints | None = None  # a further phrase that each repair changes, besides the node and its mother
-    has_fixes: bool = True
 
 
 def of_findings(source: str, findings: Sequence[Finding]) -> Suspects:

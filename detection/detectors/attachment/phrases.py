@@ -48,7 +48,7 @@ def improbable_phrases(of: NodeFeatures, configurations: Configurations) -> Susp
 
     log_odds = calibrated(scores[nodes], forest.sentence[nodes], len(forest.sizes), share=SHARE)
     kinds = np.full(len(nodes), KINDS.index(Kind.STRUCTURE))
-    return Suspects("phrase", nodes, log_odds, kinds, np.zeros(len(nodes), np.uint32), describe, has_fixes=False)
+    return Suspects("phrase", nodes, log_odds, kinds, np.zeros(len(nodes), np.uint32), describe)
 
 
 def _shortfall(mother: Ints, left: Ints, right: Ints, times: Ints) -> Floats:
