@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import commands, pages, quality, scale
+from benchmarks import commands, constants, pages, quality, recovery, scale
 from benchmarks.common import SHARED
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
@@ -19,7 +19,9 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "workers": scale.workers,
     "corrections": quality.corrections,
     "detectors": quality.each_detector,
+    "left-out": constants.left_out,
     "planted": quality.planted,
+    "recovery": recovery.recovery,
 }
 
 if not SHARED.is_dir():

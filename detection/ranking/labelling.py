@@ -18,7 +18,6 @@ from detection.ranking.suspects import KINDS, Context, Suspects
 from detection.treebank.features import codes
 
 WORTH_SUGGESTING = 0.05  # the least probability of a second or third suggestion
-SHARE = 1.0
 
 
 class Witness(NamedTuple):
@@ -56,7 +55,7 @@ def suspects(question: Question, contexts: Sequence[tuple[str, Context]], most: 
 
     pair, example = group(mix(found[best], usual))
     kinds = np.array([KINDS.index(question.kind(of.shown(nodes[each]), names[usual[each]])) for each in example], int)
-    log_odds = calibrated(scores[best], of.forest.sentence[nodes], len(of.forest.sizes), share=SHARE)
+    log_odds = calibrated(scores[best], of.forest.sentence[nodes], len(of.forest.sizes), share=question.share)
     return Suspects(question.name, nodes, log_odds, kinds[pair], codes(names)[usual], describe)
 
 

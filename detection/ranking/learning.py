@@ -9,10 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, Records
-from detection.ranking.families import NO_FAMILY, REPAIR, SLOTS
+from detection.ranking.families import FAMILIES, NO_FAMILY, REPAIR, SLOTS
 
 STRENGTH = 2.5  # of the pull of each weight towards 0
-TRUST = 1.0  # in the scan's odds
+TYPICAL = -2.5  # the log odds of an ordinary flag
+TRUST = 0.5  # in how far the scan's log odds depart from that
 SUREST = 0.1  # how much of its log odds above even a suspect keeps, so that verdicts can overrule any
 PROMOTION = -3.0  # the log odds at which a suspect from the reserve joins the queue
 EXPLORE = 8  # every eighth place goes to a repair that nobody has judged yet
@@ -46,7 +47,7 @@ def _unchosen(order: Ints, chosen: list[int]) -> Iterator[int]:
 
 
 def _prior(suspects: Records) -> Floats:
-    log_odds = TRUST * (suspects["log_odds"] + 2.5) - 2.5
+    log_odds = TYPICAL + TRUST * (suspects["log_odds"] - TYPICAL)
     return np.minimum(log_odds, SUREST * log_odds)
 
 
@@ -62,7 +63,7 @@ def _weights(judged: Records, errors: Mask) -> Floats:
     def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
         log_odds = prior + weights[members].sum(axis=1)
         loss = np.logaddexp(0, log_odds).sum() - log_odds @ errors + STRENGTH * weights @ weights / 2
-        residuals = np.repeat(expit(log_odds) - errors, members.shape[1])
+        residuals = np.repeat(expit(log_odds) - errors, FAMILIES)
         return loss, counts * (np.bincount(members.ravel(), residuals) + STRENGTH * weights)
 
     weights = np.zeros(SLOTS, np.float32)

@@ -22,6 +22,7 @@ class Question:
     name: str
     fix_title: str
     holds: str  # the tgrep relation that tells its nodes from others with the same label
+    share: float  # of errors, relative to the other sorts: see `chances.calibrated`
     features: dict[str, Callable[[], Ints]]
 
     def __init__(self, of: NodeFeatures, nodes: Ints) -> None:
@@ -62,6 +63,7 @@ class Tags(Question):
     name = "tag"
     fix_title = _("Retag {found} as {usual}")
     holds = "<: (* !< *)"
+    share = 1.0
 
     def __init__(self, of: NodeFeatures) -> None:
         forest = of.forest
@@ -89,6 +91,7 @@ class Labels(Question):
     name = "label"
     fix_title = RELABEL
     holds = "< *"
+    share = 1.5
 
     def __init__(self, of: NodeFeatures) -> None:
         forest = of.forest

@@ -23,7 +23,7 @@ class Suspects(NamedTuple):
     kinds: Ints  # places in KINDS
     repairs: Ints  # equal, in every scan, for suspects with one label that would be mended alike
     describe: Callable[[int], Finding]  # the queue gives the finding its score and kind
-    targets: Ints | None = None  # a further phrase that each repair changes, besides the node and its mother
+    targets: Ints | None = None  # for repairs of structure: the phrase that each changes, besides the node's mother
 
 
 def of_findings(source: str, findings: Sequence[Finding]) -> Suspects:

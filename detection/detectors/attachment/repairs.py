@@ -23,7 +23,6 @@ STEP = 2.0  # the log odds against each further level, sister or label that a sl
 BRACKET_LABEL = 0.5  # the weight of `_log_label_probability`
 SUGGESTIONS = 3
 WORTH_SUGGESTING = 2.0  # the most by which a further suggestion's score is below the first's
-SHARE = 1.0
 
 
 class Places(NamedTuple):
@@ -65,7 +64,7 @@ def likely_repairs(of: NodeFeatures, configurations: Configurations) -> list[Sus
         return Suspects(
             source=name,
             nodes=places.flagged[rows],
-            log_odds=calibrated(scores[rows], repairs["sentence"][rows], len(of.forest.sizes), share=SHARE),
+            log_odds=calibrated(scores[rows], repairs["sentence"][rows], len(of.forest.sizes)),
             kinds=np.full(len(rows), KINDS.index(Kind.STRUCTURE)),
             repairs=alike[rows].astype(np.uint32),
             describe=lambda row: describe(rows[row]),
