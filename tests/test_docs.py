@@ -31,4 +31,4 @@ def test_the_api_script_runs(server, tmp_path):
 
 
 def test_the_library_script_runs():
-    assert "(NP-DOB " in subprocess.check_output([sys.executable, "-c", LIBRARY_SCRIPT], cwd=ROOT, encoding="utf-8")
+    assert "(PP-LOC" in subprocess.check_output([sys.executable, "-c", LIBRARY_SCRIPT], cwd=ROOT, encoding="utf-8")

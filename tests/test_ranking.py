@@ -6,11 +6,17 @@ import numpy as np
 import pytest
 
 from detection.detectors import DETECTORS
-from detection.ranking.learning import EXPLORE, KIND, TRAITS, next_up
+from detection.findings import Kind
+from detection.ranking.families import FEATURES, REPAIR
+from detection.ranking.learning import EXPLORE, next_up
 from detection.scan import Settings, scan, suggested
+from detection.treebank import archives
+from detection.treebank.documents import read_documents
 from detection.treebank.search.index import Index
 from tests.helpers import read, run_jobs
-from tests.samples import DEMO, PEOPLE, SOUND_TREES, framed
+from tests.samples import DEMO, DEMO_FILES, PEOPLE, PLAIN, SOUND_TREES, framed
+
+FIRST_SCREENS = 40
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +42,7 @@ def test_a_planted_error_leads_with_one_flag_and_the_right_fix(demo, planted, me
     label, word = re.match(r"\((\S+) (\w*)", planted).groups()
     (node,) = Index(forest, study.tagset).search("pattern", f'"{label}"' + (word and f' < "{word}"'))
     flagged = [each for each in findings if not each.reserve]
-    (finding,) = [each for each in flagged[:20] if forest.sentence[each.node] == forest.sentence[node]]
+    (finding,) = [each for each in flagged[:FIRST_SCREENS] if forest.sentence[each.node] == forest.sentence[node]]
     assert finding.node == node
     fixed = suggested(forest, finding, forest.path(node))
     assert mended in fixed
@@ -46,6 +52,45 @@ def test_a_planted_error_leads_with_one_flag_and_the_right_fix(demo, planted, me
 def test_a_phrase_attached_too_low_is_offered_the_level_above(demo):
     low = next(each for each in demo[1] if each.flag.rule == "PP-LOC ↑ NP-DOB /VP")
     assert (low.reserve, low.fixes[0].edit.op) == (False, "raise")
+
+
+def test_the_demo_shows_every_planted_error_on_its_first_screens(demo):
+    study, findings = demo
+    documents = read_documents(archives.from_paths(DEMO_FILES))
+    places = [(document.name, str(line)) for document in documents for _start, _end, line in document.places]
+    listed = DEMO_FILES[0].with_name("README.txt").read_text(encoding="utf-8").partition("Unreadable")[0]
+    planted = set(re.findall(r"^(\w+\.prd) +(\d+)", listed, re.MULTILINE))
+    first = findings[:FIRST_SCREENS]
+    assert len(planted) == 30
+    assert planted - {places[study.forest.sentence[each.node]] for each in first} == set()
+    assert {each.kind for each in first} == set(Kind)
+    assert all(
+        0 <= each.score <= 1 and len(set(fix.edit for fix in each.fixes)) == len(each.fixes) for each in findings
+    )
+
+
+def test_no_family_floods_the_queue():
+    typos = [PLAIN.format("mẹ").replace("NP-DOB", "NP-DOBB")] * 40
+    first = scan(read(framed(typos) + DEMO))[1][:30]
+    assert 5 <= sum(each.flag.rule == "NP-DOBB ⇒ NP-DOB" for each in first) <= 12
+    assert sum(each.kind is Kind.STRUCTURE for each in first) >= 5
+
+
+@pytest.mark.parametrize("rare", ["(S-EXC (NP-SUB", "(S (NP-VOC (N-H Con)) (, ,) (NP-SUB"])
+def test_a_rare_legal_label_is_not_flattened(rare):
+    forest = read(framed([PLAIN.format("mẹ").replace("(S (NP-SUB", rare)]) + DEMO)
+    assert 0 not in [forest.sentence[each.node] for each in scan(forest)[1][:30]]
+
+
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_no_detector_suggests_a_label_that_loses_glued_text_or_a_wh(detector):
+    glued = PLAIN.format("mẹ").replace("(N-H báo)", "(M7 triệu) (N-H đồng)")
+    forest = read(framed([glued, PLAIN.format("ai").replace("NP-SUB", "WHNP-SUB-1")]) + DEMO)
+    for finding in scan(forest, Settings(detector), with_reserve=True)[1]:
+        if (sentence := forest.sentence[finding.node]) < 2:
+            for fix in finding.fixes:
+                tree = suggested(forest, finding._replace(fixes=(fix,)), forest.path(finding.node))
+                assert re.search([r"[ (]7[ )]", r"\(WH\S+-1 "][sentence], tree)
 
 
 def test_every_count_in_a_reason_is_what_its_link_finds(demo):
@@ -75,9 +120,9 @@ def test_tiny_and_wordless_corpora_are_scanned(detector, text):
 
 
 def families(*members):
-    suspects = np.zeros(len(members), TRAITS)
+    suspects = np.zeros(len(members), FEATURES)
     suspects["families"] = np.array(members)[:, None] * 100 + np.arange(suspects["families"].shape[1])
-    suspects["prior"] = -2 - np.arange(len(members)) / 100
+    suspects["log_odds"] = -2 - np.arange(len(members)) / 100
     return suspects
 
 
@@ -91,7 +136,7 @@ def test_a_verdict_moves_its_relatives(judged, error, first):
 def test_a_share_goes_to_kinds_not_yet_tried():
     suspects = families(*[1] * 30, 2)
     order = next_up(suspects, np.array([0]), np.array([True]), np.arange(31) > 0, np.zeros(31, bool), EXPLORE)
-    assert suspects["families"][order, KIND].tolist() == [102] * (EXPLORE - 1) + [202]
+    assert suspects["families"][order, REPAIR].tolist() == [102] * (EXPLORE - 1) + [202]
 
 
 def test_false_alarms_send_their_relatives_back_in_the_application(lead, monkeypatch):

@@ -1,8 +1,6 @@
 """Copy the tables of data format 1 into the apps that hold them now. Every row keeps its id."""
 
-import hashlib
 from collections import Counter, defaultdict
-from importlib.resources import files as package_files
 
 from django.core.management.color import no_style
 from django.db import migrations
@@ -153,10 +151,17 @@ def make_assignments_exact(tables):
         assignment.save()
 
 
+DEMO_DIGESTS = [  # of the files of the demo as it was first released
+    "9dc5c1ab91c9142d19828471cb201fd9ec51977ad47f66326dd12ecb25d326a8",
+    "3a479d20b8d3395f91889291b58fc3a4584a0bd6c6b226605de52493e2629c1f",
+    "1024dcbc76aa50309cebdc7953eb50426bc953e1c05e5015793bf940700ae4c7",
+    "df1f80243224cb6f62348a5b4add016d9665fd5cf3994d8d0d20ca03b6816f87",
+    "083a72e72193d57a987442c1c4d64a283e70548623d95d1946e0db52596a60b7",
+]
+
+
 def mark_demos(tables):
-    demo = package_files("vtbreview.corpora") / "demo"
-    digests = [hashlib.sha256(path.read_bytes()).hexdigest() for path in demo.iterdir()]
-    counts = tables("corpora.File").values("corpus").annotate(others=Count("id", filter=~Q(digest__in=digests)))
+    counts = tables("corpora.File").values("corpus").annotate(others=Count("id", filter=~Q(digest__in=DEMO_DIGESTS)))
     tables("corpora.Corpus").filter(pk__in=counts.filter(others=0).values("corpus")).update(demo=True)
 
 
