@@ -36,6 +36,20 @@ def test_a_correction_settles_its_flags_and_undo_brings_them_back(lead, odd):
     assert lead.get("search/", query="PPLOC")["count"] == 1
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "summary"),
+    [
+        ("chợ", "trường", "chợ ⇒ trường"),
+        ("(V-H đi) (PPLOC (E-H tới)", "(V-H đi tới) (PPLOC", "đi | tới ⇒ đi tới"),
+        (" (. .)", "", ". ⇒ ∅"),
+        ("PPLOC", "PP-LOC", "PPLOC ⇒ PP-LOC"),
+    ],
+)
+def test_a_correction_is_named_by_its_words_or_else_its_labels(lead, odd, old, new, summary):
+    lead.edit(odd, old, new, change_words=True)
+    assert [row["summary"] for row in lead.get("report/")["corrections"]] == [summary]
+
+
 def test_splitting_a_word_moves_the_keys_along(lead, odd):
     lead.judge(odd, "unsure")
     correct(lead, sentence_of(lead, odd), "(N-H cô)", "(N-H c) (N ô)", status=400)

@@ -70,7 +70,7 @@ class Revision(models.Model):
     correction = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")  # taken back or restored
     applies = models.BooleanField(default=True)  # false where it takes a correction back
     status = models.CharField(max_length=10, choices=Status)  # a cache of `history.statuses`
-    summary = models.CharField(max_length=200)  # the labels that went and came: `V ⇒ E`
+    summary = models.CharField(max_length=200)  # the words or labels that went and came: `V ⇒ E`
     before = models.TextField()
     after = models.TextField()
 

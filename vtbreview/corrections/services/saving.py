@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -25,6 +26,7 @@ from vtbreview.corrections.models import ChangeSet, Revision
 
 AT_MARGIN = re.compile(r"(?<=[\r\n])\(")
 BATCH = 1000  # sentences that are read at a time, which bounds the memory
+MOST_NAMED = 4  # words or labels on each side of a summary
 
 
 class Change(NamedTuple):
@@ -129,9 +131,37 @@ def _add_up_statuses(change_sets: Sequence[int]) -> None:
 
 
 def _summary(forest: Forest, old: int) -> str:
-    """Name the labels that went and came. For a phrase that moved, that is its mother's, on both sides."""
-    if old in forest.problems or old + 1 in forest.problems:
+    """Name the words that went and came, or else the labels, or else the empty elements."""
+    new = old + 1
+    if old in forest.problems or new in forest.problems:
         return "( ) ⇒ ( )"
-    before, after = (Counter(node[:3] for node in brackets(forest, each).elements()) for each in (old, old + 1))
-    sides = (" ".join(key[2] for key in list(keys)[:4]) or "∅" for keys in (before - after, after - before))
-    return " ⇒ ".join(sides)[:200]
+    summary = (
+        _changed_words(real_words(forest, old), real_words(forest, new))
+        or _changed_labels(forest, old, new)
+        or _changed_words(forest.leaves(old), forest.leaves(new))
+        or "∅ ⇒ ∅"
+    )
+    return summary[:200]
+
+
+def _changed_words(before: list[str], after: list[str]) -> str:
+    if before == after:
+        return ""
+    gone, added = [], []
+    for operation, i, end, j, stop in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if operation != "equal":
+            gone += before[i:end]
+            added += after[j:stop]
+    return _contrast(gone, added, " | ")
+
+
+def _changed_labels(forest: Forest, old: int, new: int) -> str:
+    """For a phrase that moved, that is its mother's label, on both sides."""
+    before, after = (Counter(node[:3] for node in brackets(forest, each).elements()) for each in (old, new))
+    if before == after:
+        return ""
+    return _contrast([key[2] for key in before - after], [key[2] for key in after - before], " ")
+
+
+def _contrast(gone: list[str], added: list[str], separator: str) -> str:
+    return " ⇒ ".join(separator.join(side[:MOST_NAMED]) or "∅" for side in (gone, added))
