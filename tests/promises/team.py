@@ -133,7 +133,8 @@ class Team(RuleBasedStateMachine):
     def label_flags(self):
         """The flags on mistyped labels, in sentences that are still in the corpus."""
         present = [flag for flag in self.flags if flag["sentence"] in self.sentences]
-        return [flag for flag in present if flag["detector"] == "form" and flag["label"] in MISTYPED.values()]
+        labels = (MISTYPED["phrase"], MISTYPED["head"])  # the subject's N-H is legal, though it may be an unusual head
+        return [flag for flag in present if flag["detector"] == "form" and flag["label"] in labels]
 
     def label_of(self, flag):
         return slots(self.sentences[flag["sentence"]]["text"])[SLOT_AT[flag["start"], flag["end"]]]
