@@ -77,6 +77,19 @@ def test_no_text_is_lost_or_read_twice(noise):
     )
 
 
+@pytest.mark.parametrize("word", ["<s>", "<s>_mưa", "mưa </s> rơi", "<s>mưa</s>_to", "<S id=1> mưa"])
+@pytest.mark.parametrize("frame", ["{}\n", "<s>\n{}\n</s>\n", "<s>{}</s>"])
+def test_a_frame_inside_a_word_is_no_frame(word, frame):
+    forest = read(frame.format(f"(S (N mưa) (S (N {word})))") * 2)
+    assert [forest.leaves(i) for i in range(len(forest.sizes))] == [["mưa", word]] * 2
+
+
+def test_a_frame_beside_a_loose_bracket_is_still_one():
+    texts = ["a) Trời mưa", "(S (N mưa", "b) Trời nắng", GOOD]
+    (document,) = read_documents([File("a.prd", "".join(f"<s>{text}</s>\n" for text in texts).encode())])
+    assert list(document.texts) == texts
+
+
 def test_an_unclosed_tree_does_not_swallow_a_later_overclosed_one():
     forest = read("\n".join([GOOD[:-1], GOOD, "(NP (N tin))", GOOD, GOOD + ")", GOOD]))
     assert (len(forest.sizes), sorted(forest.problems)) == (6, [0, 4])

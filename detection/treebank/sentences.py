@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 import numpy as np
+import regex
 
 from detection import limits
 from detection.messages import Refusal, _
@@ -17,7 +18,9 @@ from detection.treebank.labels import WRAPPER
 Span = tuple[int, int]
 Place = tuple[int, int, int]  # start, end, and the line where the sentence or its <s> starts
 
-FRAME = re.compile(r"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?![ \t]*+\))")
+PART_OF_WORD = r"[^()\n]{0,200}"  # bounded, so that a long line of frames takes linear time
+IN_A_WORD = rf"[ \t]*+\)|(?={PART_OF_WORD}\))(?<=\({PART_OF_WORD})"  # as in `(N <s>)` or `(N a_<s>_b)`
+FRAME = regex.compile(rf"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?!{IN_A_WORD})")
 COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
 BANNER = re.compile(r"\n(?:#|\*x\*|<(?!/?[sS][ \t>])[^<>()\n]*+>(?=[ \t]*+\n))[^\n]*")
 INK = re.compile(r"\S")
