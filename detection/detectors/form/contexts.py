@@ -44,6 +44,7 @@ class Contexts:
         self.usage, self.features, self.forest = usage, usage.features, usage.features.forest
         self._counted: dict[tuple[Feature, Level, str, bool], Counts] = {}
         self._value = lru_cache(maxsize=64)(_value_at)  # one node is tried with many labels
+        self._value_fit = lru_cache(maxsize=2**16)(self._fit_of_value)  # and one label in many like places
 
     def outer_fit(self, label: str, level: Level, node: int) -> float:
         """Return how much likelier the node's mother and sisters are around this label than around any."""
@@ -74,7 +75,7 @@ class Contexts:
     def _fit(self, feature: Feature, label: str, level: Level, node: int) -> float:
         return self._value_fit(feature, label, level, self._value(feature, node))
 
-    def _value_fit(self, feature: Feature, label: str, level: Level, value: int) -> float:
+    def _fit_of_value(self, feature: Feature, label: str, level: Level, value: int) -> float:
         """A rare label borrows from the others of its category, and a rare category from all."""
         everywhere = self._counts(feature, level, "", kindred=True)
         anywhere = max(everywhere.of(value), 1) / max(everywhere.total, 1)

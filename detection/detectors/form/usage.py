@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from enum import Enum
+from enum import StrEnum
 
 import numpy as np
 
@@ -20,7 +20,7 @@ PUNCTUATION_TAG = re.compile(r"[\W_]+|-[A-Z]+-")
 COMPOUND_JOINER = re.compile(r"[_+]")  # within a category, as in `ADV+P` or `no_et_nf`
 
 
-class Level(Enum):
+class Level(StrEnum):
     """What a label stands on. The value is the tgrep relation that says so."""
 
     PHRASE = "< (* < *)"
