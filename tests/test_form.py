@@ -101,8 +101,21 @@ def test_no_suggestion_drops_glued_text(seed):
         assert [text for text in fixed(forest, finding) if f"{word})" not in text] == []
 
 
-def test_text_on_a_phrase_label_gets_no_suggestion_that_would_drop_it():
-    _forest, (finding,) = scanned([as_object("(NP-DOBáo (N-H dài))")])
+@pytest.mark.parametrize(("tag", "text"), [*product(["N-H", "Np-H"], ["y", "a", "x", "km", "3"]), ("N", "3")])
+def test_a_letter_or_digit_is_kept_though_the_corpus_lacks_the_word(tag, text):
+    forest, (finding,) = scanned([as_object(f"(NP-DOB ({tag}{text} báo))")])
+    assert fixed(forest, finding)[0] == as_object(f"(NP-DOB ({tag} {text} báo))")
+    assert [each for each in fixed(forest, finding) if f" {text} báo)" not in each] == []
+
+
+def test_a_consonant_that_may_belong_to_the_category_is_no_text():
+    forest, (finding,) = scanned([as_object("(NP-DOB (N-Hp báo))")])
+    assert fixed(forest, finding)[0] == as_object("(NP-DOB (N-H báo))")
+
+
+@pytest.mark.parametrize("text", ["áo", "ô"])
+def test_text_on_a_phrase_label_gets_no_suggestion_that_would_drop_it(text):
+    _forest, (finding,) = scanned([as_object(f"(NP-DOB{text} (N-H dài))")])
     assert (finding.kind, finding.fixes) == (Kind.MISTYPED_LABEL, ())
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from detection.recovery.smoothing import WittenBell
 from detection.treebank.forest import Forest
 from detection.treebank.labels import Label, fold
+from detection.treebank.vocabulary import Vocabulary
 
 HEAD_MARK = "H"
 START = ""  # the tag before a sentence's first
@@ -28,7 +29,7 @@ class Lexicon:
         spellings = {word: fold(word) for word, _tag in tagged}
 
         self.next_tag = WittenBell(Counter(zip(before, tags, strict=True)))
-        self.joiner = max(" _", key=lambda joiner: sum(joiner in word for word in spellings))
+        self.joiner = Vocabulary(forest).joiner
         self._size = len(leaves)
         self._words: Counter[str] = Counter()
         self._tags: dict[str, Counter[str]] = {}  # by the word as it is written, and in lower case

@@ -12,6 +12,7 @@ from detection.detectors.form.spelling import COMMONEST, letters
 from detection.detectors.form.usage import Level, Usage
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import category, fold
+from detection.treebank.vocabulary import Vocabulary
 
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 FUNCTION_TAG = re.compile(r"(?:^|[a-zA-Z])-+[A-Z]+(?:[-=]\d+)*$")
@@ -46,8 +47,7 @@ class Lexicon:
 
     @cached_property
     def joiner(self) -> str:
-        words = self._features.forest.words
-        return "_" if sum("_" in word for word in words) > sum(" " in word for word in words) else " "
+        return Vocabulary(self._features.forest).joiner
 
     @cached_property
     def _has_compounds(self) -> bool:
@@ -95,7 +95,9 @@ def splits(typed: str, word: str, usage: Usage, lexicon: Lexicon, *, is_near: bo
         if lexicon.times(f"{text} {word}"):  # the corpus has this word, so the tag may even have a slip of its own
             if not tag or (tag := _legal_spelling(tag, usage)):
                 known.append(Split(tag, text))
-        elif _may_end_before(tag, rest, usage) and _is_text(text, word, lexicon, is_near):
+        elif _may_end_before(tag, rest, usage) and (
+            _follows_function_tag(tag, rest, usage) or _is_text(text, word, lexicon, is_near)
+        ):
             guessed.append(Split(tag, text))
     in_use = [each for each in guessed if usage.category_times(category(each.tag), Level.WORD)]
     return known or in_use or [each for each in guessed if each.tag] or guessed
@@ -103,8 +105,8 @@ def splits(typed: str, word: str, usage: Usage, lexicon: Lexicon, *, is_near: bo
 
 def ends_in_text(typed: str, usage: Usage, lexicon: Lexicon) -> bool:
     """Tell whether a phrase's label has a syllable stuck to it."""
-    ends = (typed[place:] for place in range(1, len(typed) - 1) if usage.is_legal(typed[:place], Level.PHRASE))
-    return any(end.islower() and (lexicon.has_syllable(end) or not end.isascii()) for end in ends)
+    ends = (typed[place:] for place in range(1, len(typed)) if usage.is_legal(typed[:place], Level.PHRASE))
+    return any(not end.isascii() or (len(end) > 1 and lexicon.has_syllable(end)) for end in ends if end.islower())
 
 
 def _may_end_before(tag: str, rest: str, usage: Usage) -> bool:
@@ -112,6 +114,15 @@ def _may_end_before(tag: str, rest: str, usage: Usage) -> bool:
         return not (rest.isascii() and rest[0].isupper())  # which looks like a tag of some other tag set
     takes_head_mark = bool(usage.tagset.head_mark) and rest.startswith(f"-{usage.tagset.head_mark}")
     return usage.is_legal(tag, Level.WORD) and not takes_head_mark
+
+
+def _follows_function_tag(tag: str, rest: str, usage: Usage) -> bool:
+    """Function tags and head marks are capitals, so small letters after one are text: `(N-Hy tá)`.
+
+    Only a consonant that the category has lost is not, as in `N-Hp` for `Np-H`.
+    """
+    belongs_to_category = not VOWEL.search(rest) and usage.is_legal(category(tag) + rest, Level.WORD)
+    return bool(FUNCTION_TAG.search(tag)) and rest[0].islower() and not belongs_to_category
 
 
 def _legal_spelling(tag: str, usage: Usage) -> str:
