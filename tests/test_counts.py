@@ -39,7 +39,7 @@ def test_the_one_label_that_breaks_a_pattern_is_predicted_otherwise():
 
 
 def test_a_rare_label_is_less_suspect_than_a_common_one_that_is_as_unlikely():
-    names, chosen = ["", "S", "S-EXC", "VP"], np.repeat([1, 2, 3], [500, 3, 500])
+    names, chosen = ["", "S", "SQ", "VP"], np.repeat([1, 2, 3], [500, 3, 500])
     rare, common = slip_scores(names, chosen, np.array([2, 3]), np.array([1, 1]), np.full(2, 0.01), np.full(2, 0.95))
     assert common - rare == pytest.approx(np.log(500 / 3) / 2)
 

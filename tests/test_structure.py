@@ -44,7 +44,7 @@ def first_findings(tree, corpus=DEMO):
             "Raise “.” from NP to S",
         ),
         (
-            f"(S {SUBJECT} (VP (R đã) (V-H mua) (NP-DOB (M hai) (Nc-H con) (N cá)) (PP-LOC (E-H ở))) (NP (N-H chợ)) (. .))",
+            SOUND.replace(f"{PLACE})", "(PP-LOC (E-H ở))) (NP (N-H chợ))"),
             "NP ↓ PP-LOC /S",
             "Lower NP from S into PP-LOC",
         ),

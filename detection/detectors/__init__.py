@@ -12,7 +12,7 @@ from detection.ranking.suspects import Evidence
 
 def _alone(evidence: Evidence) -> Callable[[Study], list[Finding]]:
     """Even alone, a detector leaves the mistyped labels to `form`."""
-    return partial(rank, [evidence], unshown=[] if evidence is form.EVIDENCE else [form.EVIDENCE])
+    return partial(rank, [evidence], unshown=[] if evidence is form.EVIDENCE else [form.MISTYPED])
 
 
 EVIDENCE = [module.EVIDENCE for module in (form, tags, labels, mothers, ngrams, attachment, words, heads)]

@@ -11,7 +11,7 @@ from detection.ranking.suspects import KINDS, Suspects
 from detection.treebank.forest import NONE
 
 STANDING_ALONE = [KINDS.index(Kind.MISTYPED_LABEL), KINDS.index(Kind.WORD)]  # no neighbour's error explains these
-CONVINCING = -2.5  # the log odds above which a repair of structure is preferred to a rule's guess
+CONVINCING = -2.5  # the log odds above which a typo or a repair of structure explains stronger suspects near it
 
 
 class Merged(NamedTuple):
@@ -47,7 +47,7 @@ def merge(sources: Sequence[Suspects], rules: int, mother: Ints) -> Merged:
         repairs=np.concatenate([each.repairs for each in sources]),
         targets=np.concatenate(targets),
     )
-    return _one_for_each_node(_corroborated(merged, mother).strongest_first(), mother).strongest_first()
+    return _one_for_each_node(_corroborated(merged, mother), mother).strongest_first()
 
 
 def _corroborated(merged: Merged, mother: Ints) -> Merged:
@@ -62,16 +62,16 @@ def _corroborated(merged: Merged, mother: Ints) -> Merged:
 
 
 def _one_for_each_node(merged: Merged, mother: Ints) -> Merged:
-    """Keep each node's first suspect, or else its mistyped label, which then has the first one's odds.
+    """Keep each node's mistyped label, or else its damaged word, or else its strongest suspect, at the best odds.
 
     No model can judge a label that means nothing, or the phrase around it. Its fix could drop text that is glued to it.
     """
-    is_mistyped = merged.kinds == KINDS.index(Kind.MISTYPED_LABEL)
-    mistyped = merged.nodes[is_mistyped]
-    _nodes, firsts, number = np.unique(merged.nodes, return_index=True, return_inverse=True)
-    is_first = firsts[number] == np.arange(len(number))
-    is_blind = np.isin(merged.nodes, mistyped) | (~merged.by_rule & np.isin(merged.nodes, mother[mistyped]))
-    return merged._replace(log_odds=merged.log_odds[firsts[number]]).only(is_mistyped | (is_first & ~is_blind))
+    is_mistyped, is_word = (merged.kinds == kind for kind in STANDING_ALONE)
+    merged = merged.only(np.lexsort((-merged.log_odds, ~is_word, ~is_mistyped, merged.nodes)))
+    firsts = np.unique(merged.nodes, return_index=True)[1]
+    merged = merged.only(firsts)._replace(log_odds=np.maximum.reduceat(merged.log_odds, firsts))
+    mistyped = merged.nodes[merged.kinds == KINDS.index(Kind.MISTYPED_LABEL)]
+    return merged.only(merged.by_rule | ~np.isin(merged.nodes, mother[mistyped]))
 
 
 def explained(merged: Merged, mother: Ints) -> Mask:
@@ -79,7 +79,7 @@ def explained(merged: Merged, mother: Ints) -> Mask:
     is_explained, flagged, changed = np.zeros(len(merged.nodes), bool), set[int](), set[int]()
     stands_alone, mothers = np.isin(merged.kinds, STANDING_ALONE), mother[merged.nodes]
     targets = np.where(merged.targets == NONE, mothers, merged.targets)
-    order = np.argsort(~(stands_alone & (merged.log_odds > 0)), kind="stable")  # a likely typo explains any neighbour
+    order = np.argsort(~(stands_alone & (merged.log_odds > CONVINCING)), kind="stable")
     rows = np.column_stack([order, stands_alone[order], merged.nodes[order], mothers[order], targets[order]])
     for suspect, alone, node, above, target in rows.tolist():
         if not alone and (above in flagged or target in flagged or not changed.isdisjoint((node, above, target))):

@@ -18,14 +18,23 @@ def slip_scores(names: list[str], chosen: Ints, found: Ints, usual: Ints, of_fou
     A score is a log likelihood ratio, up to a scale and a constant. `chosen` has the labels of all decisions.
     """
     pair, example = group(mix(found, usual))
-    shares = np.bincount(chosen)[found[example]] / len(chosen)
-    omits = [is_omission(names[found[each]], names[usual[each]]) for each in example]
-    # There is one way to leave something out, whereas a wrong label is drawn from all, the common ones most often.
-    # So a rare label is not suspicious for its rarity alone: nobody slips into it.
-    channel = np.log(np.where(omits, 1.0, shares))[pair]
+    shares = np.bincount(chosen) / len(chosen)
+    channel = np.array([log_channel(names[found[each]], names[usual[each]], shares[found[each]]) for each in example])
     against_found = np.log(of_usual + FLOOR) - np.log(of_found + FLOOR)
     for_usual = np.log(of_usual + FLOOR) - np.log(CEILING - of_usual)
-    return (against_found + for_usual + channel) / 2 + clarity(pair, of_usual)[pair]
+    return (against_found + for_usual + channel[pair]) / 2 + clarity(pair, of_usual)[pair]
+
+
+def log_channel(found: str, usual: str, share: float) -> float:
+    """Return the log probability, up to a constant, of writing `found` for `usual`. It has this share of all labels.
+
+    There is one way to leave something out, whereas a wrong label is drawn from all, the common ones most often. So a
+    rare label is not suspicious for its rarity alone. Least of all is one that says more than the usual one: that takes
+    an intention, and the usual label's fitting too is nothing against it.
+    """
+    if is_omission(found, usual):
+        return 0.0
+    return float(np.log(share)) * (2 if is_omission(usual, found) else 1)
 
 
 def clarity(pair: Ints, of_usual: Floats) -> Floats:

@@ -13,18 +13,21 @@ from sklearn.linear_model import LogisticRegression
 from detection.arrays import Floats, Records
 
 EXAMPLES = 50_000  # more change the weights no further
-FEWEST_EXAMPLES = 20
+FEWEST_EXAMPLES = 2  # one of each class
+PRIOR_VARIANCE = 0.01  # of each weight, so that a small corpus stays near the bigram grammar
 
 
 def log_ratios(repairs: Records, gains: Floats) -> Floats:
     """Return log P(repaired tree) - log P(tree) for each repair, given its `models.gains`."""
-    features = np.column_stack([repairs["gain"], gains.reshape(len(repairs), -1)])
     examples = np.flatnonzero(repairs["is_example"])
     if len(examples) < FEWEST_EXAMPLES:
         return repairs["gain"].astype(float)
+    features = np.column_stack([repairs["gain"], gains.reshape(len(repairs), -1)])
     spoiling = features[examples[:: len(examples) // EXAMPLES + 1]].astype(float)
     # Seen from the spoilt tree, the same pair is a true repair with the opposite gains.
     is_true = np.arange(len(spoiling)) % 2 == 0
     spoiling[is_true] *= -1
-    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(spoiling, is_true)
+    regression = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, solver="newton-cholesky").fit(
+        spoiling, is_true
+    )
     return repairs["gain"] + features @ regression.coef_[0].astype(np.float32)

@@ -20,3 +20,4 @@ def find(study: Study) -> list[Finding]:
 
 
 EVIDENCE = Evidence("form", _("Tag set and form"), find=find)
+MISTYPED = EVIDENCE._replace(find=lambda study: mistyped_labels(study.features))

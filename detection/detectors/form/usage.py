@@ -17,6 +17,7 @@ from detection.treebank.tagset import OWN
 CERTAIN = 0.99  # the chance of what cannot be right
 FEWEST_REGULAR = 3  # what occurs less often is no convention, however small the corpus
 PUNCTUATION_TAG = re.compile(r"[\W_]+|-[A-Z]+-")
+LIKE_EMPTY = re.compile(r"^(\*|0$)|\*([-=]\d+)*$")  # an empty element, even one that has lost a star
 COMPOUND_JOINER = re.compile(r"[_+]")  # within a category, as in `ADV+P` or `no_et_nf`
 
 
@@ -24,8 +25,8 @@ class Level(StrEnum):
     """What a label stands on. The value is the tgrep relation that says so."""
 
     PHRASE = "< (* < *)"
-    WORD = r"<: (* !< *) !< /^(\*|0$)/"
-    EMPTY = r"<: (/^(\*|0$)/ !< *)"
+    WORD = f"<: (* !< *) !< /{LIKE_EMPTY.pattern}/"
+    EMPTY = f"<: (/{LIKE_EMPTY.pattern}/ !< *)"
 
 
 def is_regular(times: int, usual_times: int, rarity: int) -> bool:
@@ -100,7 +101,7 @@ class Usage:
 
 def _by_level(features: NodeFeatures) -> dict[Level, Ints]:
     forest = features.forest
-    empty = np.array([word[:1] == "*" or word == "0" for word in features.words], bool)[features.word]
+    empty = np.array([bool(LIKE_EMPTY.search(word)) for word in features.words], bool)[features.word]
     masks = {Level.PHRASE: forest.is_phrase, Level.WORD: ~forest.is_phrase & ~empty, Level.EMPTY: empty}
     return {level: np.flatnonzero(mask & (forest.depth > 0)).astype(np.int32) for level, mask in masks.items()}
 

@@ -73,7 +73,7 @@ def move(tree: Tree, edit: Edit) -> Tree:
     if holds_word(target) or any(path_of(node, target) is not None for node in moved):
         raise Refusal(_("The new mother must be a phrase outside the nodes that move."))
     order = {id(node): number for number, (_path, node) in enumerate(walk(tree))}
-    place = sum(order[id(daughter)] < order[id(moved[0])] for daughter in target)
+    place = sum(order[id(next(daughter.subtrees(holds_word)))] < order[id(moved[0])] for daughter in target)
     before = [id(node) for node in tree.subtrees(holds_word) if not is_empty_element(node)]
     _relabel_moved(tree, edit, edit.path)
     if target is not mother:
