@@ -97,7 +97,7 @@ def test_a_table_keeps_its_counts_when_it_grows():
 
 def test_only_the_model_that_tells_real_trees_from_spoilt_ones_gets_a_weight():
     generator = np.random.default_rng(0)
-    repairs = np.zeros(5000, REPAIR)
+    repairs = np.zeros(50_000, REPAIR)
     repairs["is_example"] = True
     gains = generator.normal([-1, 0], 1, (len(repairs), 2)).astype(np.float32)
     ratios = weights.log_ratios(repairs, gains)

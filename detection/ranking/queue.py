@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from detection.arrays import Ints, mix, places_in_groups
 from detection.findings import Finding, Study
 from detection.ranking import families, labelling
 from detection.ranking.chances import chance_of
-from detection.ranking.merging import Merged, explained, merge
+from detection.ranking.merging import explained, merge
 from detection.ranking.questions import QUESTIONS
+from detection.ranking.spreading import spread
 from detection.ranking.suspects import KINDS, PUBLISHED, Evidence, Suspects, of_findings
 from detection.treebank.features import codes
-from detection.treebank.forest import NONE
 
 FLAGGED = (
     0.15  # models' suspects for each sentence; further ones wait in the reserve for verdicts to bring them forward
@@ -20,8 +19,6 @@ FLAGGED = (
 FEWEST_FLAGGED = 30
 LEAST_LOG_ODDS = -4.0  # of a model's suspect that is flagged
 POOL = 100_000  # the most that are kept, the reserve included, unless more than that are flagged
-FAMILY_SHARE, KIND_SHARE = 1 / 5, 2 / 3  # of any start of the queue that one family or kind may take, while others wait
-FIRST_FREE = 5  # members of a family or kind that take their places whatever its share
 
 
 def rank(evidence: Sequence[Evidence], study: Study, *, unshown: Sequence[Evidence] = ()) -> list[Finding]:
@@ -66,16 +63,3 @@ def _from_models(evidence: Sequence[Evidence], study: Study, most: int) -> list[
             sources.append(labelling.suspects(question, contexts, most))
     study.report(1 / 2)
     return sources + [source for each in evidence if each.suspects for source in each.suspects(study)]
-
-
-def spread(merged: Merged, label: Ints) -> Ints:
-    """Return the order in which nothing floods the queue: past its group's share, a suspect waits for its turn.
-
-    A family has one kind, label and repair. All that rules find is a group too, since rules are sure of much.
-    """
-    family = mix(merged.kinds, label[merged.nodes], merged.repairs)
-    turn = np.arange(len(family), dtype=float)
-    by_rule = np.where(merged.by_rule, NONE, np.arange(len(family)))
-    for groups, share in ((family, FAMILY_SHARE), (merged.kinds, KIND_SHARE), (by_rule, KIND_SHARE)):
-        turn = np.maximum(turn, (places_in_groups(groups) - FIRST_FREE) / share)
-    return np.argsort(turn, kind="stable")

@@ -1,10 +1,13 @@
 """How strongly a prediction speaks for a slip of the annotator's, as opposed to a rare or a hard case."""
 
+import math
 import re
+from collections import defaultdict
 
 import numpy as np
 
 from detection.arrays import Floats, Ints, group, mix
+from detection.treebank.labels import Label, category
 
 FLOOR = 1e-4  # the boosted trees cannot tell smaller probabilities apart
 CEILING = 1.005  # nor those nearer to 1 than this is
@@ -18,23 +21,35 @@ def slip_scores(names: list[str], chosen: Ints, found: Ints, usual: Ints, of_fou
     A score is a log likelihood ratio, up to a scale and a constant. `chosen` has the labels of all decisions.
     """
     pair, example = group(mix(found, usual))
-    shares = np.bincount(chosen) / len(chosen)
-    channel = np.array([log_channel(names[found[each]], names[usual[each]], shares[found[each]]) for each in example])
+    channel = Channel(names, chosen)
+    log_channel = np.array([channel.log_probability(names[found[each]], names[usual[each]]) for each in example])
     against_found = np.log(of_usual + FLOOR) - np.log(of_found + FLOOR)
     for_usual = np.log(of_usual + FLOOR) - np.log(CEILING - of_usual)
-    return (against_found + for_usual + channel[pair]) / 2 + clarity(pair, of_usual)[pair]
+    return (against_found + for_usual + log_channel[pair]) / 2 + clarity(pair, of_usual)[pair]
 
 
-def log_channel(found: str, usual: str, share: float) -> float:
-    """Return the log probability, up to a constant, of writing `found` for `usual`. It has this share of all labels.
+class Channel:
+    """How likely an annotator is to write one label for another.
 
     There is one way to leave something out, whereas a wrong label is drawn from all, the common ones most often. So a
-    rare label is not suspicious for its rarity alone. Least of all is one that says more than the usual one: that takes
-    an intention, and the usual label's fitting too is nothing against it.
+    rare label is not suspicious for its rarity alone.
     """
-    if is_omission(found, usual):
-        return 0.0
-    return float(np.log(share)) * (2 if is_omission(usual, found) else 1)
+
+    def __init__(self, names: list[str], chosen: Ints) -> None:
+        self._share = dict(zip(names, np.bincount(chosen, minlength=len(names)) / len(chosen), strict=True))
+        self._category_share: dict[str, float] = defaultdict(float)
+        for name, share in self._share.items():
+            self._category_share[category(name)] += share
+
+    def log_probability(self, found: str, usual: str) -> float:
+        """Return it up to a constant, as at most 0."""
+        if is_omission(found, usual):
+            return 0.0
+        if is_omission(usual, found):  # saying more takes an intention, and that the usual label fits too is no sign
+            return 2 * math.log(self._share[found])
+        if Label.parse(found).functions == Label.parse(usual).functions:
+            return math.log(self._category_share[category(found)])
+        return math.log(self._share[found])
 
 
 def clarity(pair: Ints, of_usual: Floats) -> Floats:

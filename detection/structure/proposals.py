@@ -6,31 +6,17 @@ import numpy as np
 
 from detection.arrays import Records
 from detection.structure import bigrams, usual
-from detection.structure.bigrams import probability
 from detection.structure.compiling import compiled
-from detection.structure.trees import (
-    LEFT_EDGE,
-    LOWER,
-    RAISE,
-    RELABEL,
-    REPAIR,
-    RIGHT_EDGE,
-    UNWRAP,
-    WRAP,
-    WRAPPER,
-    Treebank,
-    label_of,
-    load,
-)
+from detection.structure.sites import Gap, Run, Site, run_probability, sites_of
+from detection.structure.trees import RELABEL, REPAIR, WRAP, WRAPPER, Treebank, load
 from detection.structure.usual import Usual, labels_at
 from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import NONE
 
 WIDEST_BRACKET = 8  # sisters that are wrapped or unwrapped
-WIDEST_MOVE = 3  # sisters that are raised or lowered together
-LEVELS = 3
-LEAST_GAIN = -0.5  # the fuller models seldom favour a repair that loses more than this
-LEAST_GAIN_OF_LABEL = 2.0  # a label that goes with a repair must gain twice this, as the usual one flatters any
+LEAST_GAIN = -0.5  # in log likelihood; the fuller models seldom favour a repair that loses more
+LEAST_GAIN_OF_LABEL = 2.0  # of another label alone
+LEAST_GAIN_OF_CARRIED_LABEL = 4.0  # over the same repair without it, since the usual label flatters any repair
 PER_SENTENCE = 100  # the most repairs that are kept, so that time stays linear in the length of a sentence
 
 
@@ -41,29 +27,8 @@ class Grammar(NamedTuple):
     daughters: Usual
 
 
-class Run(NamedTuple):
-    """Adjacent sisters."""
-
-    first: int
-    last: int
-    width: int
-
-
-class Site(NamedTuple):
-    """Where a run would go: under `target`, whose label is `mother`, between the labels `left` and `right`."""
-
-    operation: int
-    target: int
-    mother: int
-    left: int
-    right: int
-    levels: int
-    edge: int
-    ratio: float  # how much likelier the other bigrams become, over the probability of the run where it stands
-
-
 def proposals(features: NodeFeatures, treebank: Treebank) -> Records:
-    """Return repairs in the order of their sentences."""
+    """Return repairs, as `trees.REPAIR`, in the order of their sentences."""
     table = bigrams.counted(features, treebank)
     return _propose(Grammar(treebank, table, usual.of_phrases(features), usual.of_daughters(features)))
 
@@ -89,141 +54,72 @@ def _propose(grammar: Grammar) -> Records:
 def _propose_for(grammar: Grammar, tree: Records, kept: Records) -> int:
     """Fill `kept` with one sentence's repairs, and return how many they are."""
     size = 0
-    for first in range(1, len(tree)):
-        last = first if tree[first].length and tree[first].mother != WRAPPER else NONE
-        for width in range(1, WIDEST_BRACKET + 1):
-            if last == NONE:
-                break
-            run = Run(first, last, width)
-            for site in _sites(grammar, tree, run):
-                as_labelled = 1.0
-                if site.operation != RELABEL:
-                    as_labelled = site.ratio * _run_probability(grammar.bigrams, tree, run, tree[first].label, site)
-                    size = _offer(kept, size, tree, run, site, tree[first].label, as_labelled)
-                least = LEAST_GAIN_OF_LABEL if site.operation == RELABEL else 2 * LEAST_GAIN_OF_LABEL
-                for label in _usual_labels(grammar, tree, run, site):
-                    if label != NONE and label != tree[first].label:
-                        ratio = site.ratio * _run_probability(grammar.bigrams, tree, run, label, site)
-                        if ratio > np.exp(least) * as_labelled:
-                            size = _offer(kept, size, tree, run, site, label, ratio)
-            last = tree[last].right
+    for run in _runs(tree):
+        own = tree[run.first].label
+        for site in sites_of(grammar.bigrams, grammar.phrases, tree, run):
+            least = np.exp(LEAST_GAIN_OF_LABEL)
+            if site.operation != RELABEL:
+                ratio = site.ratio * run_probability(grammar.bigrams, tree, run, own, site.gap)
+                size = _offer(kept, size, run, site, NONE, ratio)
+                least = ratio * np.exp(LEAST_GAIN_OF_CARRIED_LABEL)
+            for label in _usual_labels(grammar, tree, run, site):
+                if label != NONE and label != own:
+                    ratio = site.ratio * run_probability(grammar.bigrams, tree, run, label, site.gap)
+                    ratio *= _inside_ratio(grammar.bigrams, tree, run.first, label)
+                    if ratio > least:
+                        size = _offer(kept, size, run, site, label, ratio)
     return size
 
 
 @compiled
-def _run_probability(table: Records, tree: Records, run: Run, first_label: int, site: Site) -> float:
-    """Return the probability of the run at a site, from its left neighbour to its right one."""
-    product, left, number = probability(table, site.mother, site.left, first_label), first_label, run.first
-    while number != run.last:
-        number = tree[number].right
-        product *= probability(table, site.mother, left, tree[number].label)
-        left = tree[number].label
-    return product * probability(table, site.mother, left, site.right)
-
-
-@compiled
-def _sites(grammar: Grammar, tree: Records, run: Run) -> list[Site]:
-    table, first, last = grammar.bigrams, tree[run.first], tree[run.last]
-    phrase = tree[first.mother]
-    mother, left, right = phrase.label, label_of(tree, first.left), label_of(tree, last.right)
-    here = Site(RELABEL, first.mother, mother, left, right, 0, 0, 1.0)
-    as_it_stands = _run_probability(table, tree, run, first.label, here)
-    sites = [Site(RELABEL, here.target, mother, left, right, 0, 0, 1 / as_it_stands)] if run.width == 1 else [here][:0]
-
-    for label in labels_at(grammar.phrases, mother, first.label, last.label):
-        if label != NONE:
-            outside = probability(table, mother, left, label) * probability(table, mother, label, right)
-            sites.append(Site(WRAP, len(tree) - 1, label, NONE, NONE, 0, 0, outside / as_it_stands))
-
-    if first.left == NONE and last.right == NONE:
-        if phrase.mother != WRAPPER or (run.width == 1 and not first.word):  # a tree keeps one top phrase
-            above, before, after = (
-                label_of(tree, phrase.mother),
-                label_of(tree, phrase.left),
-                label_of(tree, phrase.right),
-            )
-            outside = probability(table, above, before, mother) * probability(table, above, mother, after)
-            sites.append(Site(UNWRAP, phrase.mother, above, before, after, 0, 0, 1 / (outside * as_it_stands)))
-    elif run.width <= WIDEST_MOVE:
-        leaving = probability(table, mother, left, right) / as_it_stands
-        for edge in (LEFT_EDGE, RIGHT_EDGE):
-            _add_moves(sites, table, tree, run, edge, leaving)
-    return sites
-
-
-@compiled
-def _add_moves(sites: list[Site], table: Records, tree: Records, run: Run, edge: int, leaving: float) -> None:
-    """Add the sites above, if the run is at this edge of its mother, and those at this edge of its neighbour."""
-    at_right = edge == RIGHT_EDGE
-    below, outer = tree[run.first].mother, tree[run.last].right if at_right else tree[run.first].left
-    for levels in range(1, LEVELS + 1):
-        target = tree[below].mother
-        if outer != NONE or target == WRAPPER:
-            break
-        outer = tree[below].right if at_right else tree[below].left
-        left, right = (below, outer) if at_right else (outer, below)
-        sites.append(_move(table, tree, RAISE, target, left, right, levels, edge, leaving))
-        below = target
-
-    target = tree[run.first].left if at_right else tree[run.last].right
-    for levels in range(1, LEVELS + 1):
-        if target == NONE or tree[target].word:
-            break
-        inner = tree[target].last if at_right else tree[target].first
-        left, right = (inner, NONE) if at_right else (NONE, inner)
-        sites.append(_move(table, tree, LOWER, target, left, right, levels, edge, leaving))
-        target = inner
-
-
-@compiled
-def _move(
-    table: Records,
-    tree: Records,
-    operation: int,
-    target: int,
-    left: int,
-    right: int,
-    levels: int,
-    edge: int,
-    leaving: float,
-) -> Site:
-    mother, before, after = label_of(tree, target), label_of(tree, left), label_of(tree, right)
-    return Site(
-        operation, target, mother, before, after, levels, edge, leaving / probability(table, mother, before, after)
-    )
+def _runs(tree: Records) -> list[Run]:
+    runs = []
+    for first in range(len(tree)):
+        if tree[first].length and tree[first].mother > WRAPPER:
+            last, width = first, 1
+            while last != NONE and width <= WIDEST_BRACKET:
+                runs.append(Run(first, last, width))
+                last, width = tree[last].right, width + 1
+    return runs
 
 
 @compiled
 def _usual_labels(grammar: Grammar, tree: Records, run: Run, site: Site) -> tuple[int, int]:
     """Return up to two labels that the corpus would give the run's first node at a site."""
     node = tree[run.first]
-    if site.operation == RELABEL and not node.word:
-        return labels_at(grammar.phrases, site.mother, tree[node.first].label, tree[node.last].label)
     if run.width > 1 and site.operation != WRAP:
         return NONE, NONE
+    if site.operation == RELABEL and not node.word:
+        return labels_at(grammar.phrases, site.gap.mother, tree[node.first].label, tree[node.last].label)
     category = 0 if node.word else grammar.treebank.category[node.label]
-    commonest, second = labels_at(grammar.daughters, site.mother, node.word, category)
+    commonest, second = labels_at(grammar.daughters, site.gap.mother, node.word, category)
     return commonest, second if site.operation == RELABEL else NONE
 
 
 @compiled
-def _offer(kept: Records, size: int, tree: Records, run: Run, site: Site, label: int, ratio: float) -> int:
+def _inside_ratio(table: Records, tree: Records, number: int, label: int) -> float:
+    """Return how much likelier a node's daughters are under another label."""
+    node = tree[number]
+    if node.word:
+        return 1.0
+    daughters, first_label = Run(node.first, node.last, 0), tree[node.first].label
+    relabelled = run_probability(table, tree, daughters, first_label, Gap(label, NONE, NONE))
+    as_it_stands = run_probability(table, tree, daughters, first_label, Gap(node.label, NONE, NONE))
+    return relabelled / as_it_stands if as_it_stands else 1.0  # that of a very wide phrase rounds to 0
+
+
+@compiled
+def _offer(kept: Records, size: int, run: Run, site: Site, new_label: int, ratio: float) -> int:
     """Keep a repair that is promising or drawn as an example, if need be in the place of the weakest."""
-    relabels = label != tree[run.first].label
-    is_example = not relabels and np.random.random() < ratio / (1 + ratio)  # see `weights`
-    gain = np.log(ratio)
-    if gain < LEAST_GAIN and not is_example:
+    is_example = new_label == NONE and np.random.random() < ratio / (1 + ratio)  # see `weights`
+    if ratio < np.exp(LEAST_GAIN) and not is_example:
         return size
+    gain = np.log(ratio)
     repair = kept[size if size < len(kept) else np.argmin(kept["gain"])]
     if size < len(kept) or gain > repair.gain:
-        repair.operation, repair.target, repair.levels, repair.edge = (
-            site.operation,
-            site.target,
-            site.levels,
-            site.edge,
-        )
-        repair.first, repair.last, repair.width = run
-        repair.phrase_label = site.mother if site.operation == WRAP else NONE
-        repair.new_label = label if relabels else NONE
-        repair.gain, repair.is_example = gain, is_example
+        repair.operation, repair.target = site.operation, site.target
+        repair.levels, repair.edge = site.levels, site.edge
+        repair.first, repair.width = run.first, run.width
+        repair.phrase_label = site.gap.mother if site.operation == WRAP else NONE
+        repair.new_label, repair.gain, repair.is_example = new_label, gain, is_example
     return min(size + 1, len(kept))

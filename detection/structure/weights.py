@@ -14,7 +14,7 @@ from detection.arrays import Floats, Records
 
 EXAMPLES = 50_000  # more change the weights no further
 FEWEST_EXAMPLES = 2  # one of each class
-PRIOR_VARIANCE = 0.01  # of each weight, so that a small corpus stays near the bigram grammar
+PRIOR_VARIANCE = 0.05  # of each weight, so that a small corpus stays near the bigram grammar
 
 
 def log_ratios(repairs: Records, gains: Floats) -> Floats:

@@ -80,7 +80,7 @@ def _scored(of: NodeFeatures) -> Scored:
     log_ratios = weights.log_ratios(repairs, models.gains(treebank, chains, models.counted(treebank, chains), repairs))
     places = _places(of, repairs)
     scores = log_ratios + _log_channel(of, repairs, places)
-    unwanted = _outdone(of, repairs, places, log_ratios) | _loses_an_index(of, repairs, places)
+    unwanted = _outdone(of, repairs, places, scores) | _loses_an_index(of, repairs, places)
     likely = np.flatnonzero((scores > 0) & (repairs["operation"] != RELABEL) & ~unwanted)
     order = likely[np.argsort(-scores[likely], kind="stable")]
     return Scored(repairs[order], Places(*(each[order] for each in places)), scores[order])
@@ -136,13 +136,13 @@ def _log_label_probability(of: NodeFeatures) -> Floats:
     return result
 
 
-def _outdone(of: NodeFeatures, repairs: Records, places: Places, log_ratios: Floats) -> Mask:
+def _outdone(of: NodeFeatures, repairs: Records, places: Places, scores: Floats) -> Mask:
     """Tell the repairs that gain less than another label nearby would. There the error is not one of structure."""
     relabels = repairs["operation"] == RELABEL
     best = np.zeros(len(of.forest) + 1)  # node -> the best relabelling of it or of a daughter
     for nodes in (places.first, places.mother):
-        np.maximum.at(best, nodes[relabels], log_ratios[relabels])
-    return np.maximum(best[places.mother], best[places.first]) >= log_ratios
+        np.maximum.at(best, nodes[relabels], scores[relabels])
+    return np.maximum(best[places.mother], best[places.first]) >= scores
 
 
 def _loses_an_index(of: NodeFeatures, repairs: Records, places: Places) -> Mask:
