@@ -24,8 +24,8 @@ CONSTANTS = {
     "detection.ranking.questions.Labels.share": (1.5, 1.0, 3.0),
     "detection.ranking.slips.CLARITY": (2.0, 1.0, 3.0),
     "detection.ranking.slips.FAMILY_SIZE": (0.5, 0.0, 1.0),
-    "detection.detectors.attachment.repairs.STEP": (2.0, 1.0, 3.0),
-    "detection.detectors.attachment.repairs.BRACKET_LABEL": (0.5, 0.0, 1.0),
+    "detection.detectors.attachment.scoring.STEP": (2.0, 1.0, 3.0),
+    "detection.detectors.attachment.scoring.BRACKET_LABEL": (0.5, 0.0, 1.0),
     "detection.detectors.attachment.phrases.SHARE": (0.1, 0.03, 0.3),
 }
 BUDGET = 0.05

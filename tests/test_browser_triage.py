@@ -72,7 +72,7 @@ def test_the_demo_loads_with_one_click_and_a_suggestion_takes_one_key(site):
     page.keyboard.press("1")
     expect(page.locator("#queue .corrected")).to_have_count(1)
     page.click("text=History")
-    expect(page.locator("main code")).to_have_text("NP-DOBB ⇒ NP-DOB")
+    expect(page.locator("main code")).to_have_text("PPLOC ⇒ PP-LOC")
 
 
 def test_a_suggestion_that_changes_words_shows_them_and_takes_one_key(site, lead, monkeypatch):

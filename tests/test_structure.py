@@ -41,17 +41,17 @@ def first_findings(tree, corpus=DEMO):
         (
             f"(S {SUBJECT} (VP (R đã) (V-H mua) (NP-DOB (M hai) (Nc-H con) (N cá)) {PLACE[:-2]} (. .)))))",
             ". ↑ NP /S",
-            "Raise “.” from NP to S",
+            "Raise “.” from NP to S, by 3 levels",
         ),
         (
             SOUND.replace(f"{PLACE})", "(PP-LOC (E-H ở))) (NP (N-H chợ))"),
             "NP ↓ PP-LOC /S",
-            "Lower NP from S into PP-LOC",
+            "Lower NP into the PP-LOC before it, by 2 levels",
         ),
         (
             f"(S {SUBJECT} (R đã) (VP (V-H mua) (NP-DOB (M hai) (Nc-H con) (N cá)) {PLACE}) (. .))",
             "R ↓ VP /S",
-            "Lower R from S into VP",
+            "Lower R into the VP after it",
         ),
         (
             f"(S (VP {SUBJECT} (R đã) (V-H mua) (NP-DOB (M hai) (Nc-H con) (N cá)) {PLACE}) (. .))",
@@ -156,6 +156,48 @@ def test_a_fix_makes_the_tree_that_was_scored(corpus):
             rules = [[without_index(each.label()) for each in node] for _p, node in walk(after) if not holds_word(node)]
             for phrase in change.phrases_after():
                 assert [of.labels[each.label] for each in phrase.daughters] in rules
+
+
+@pytest.mark.parametrize("size", [1, 10])
+def test_a_few_trees_give_no_confident_flag(size):
+    corpus = "".join(f"<s>{each}" for each in DEMO.split("<s>")[1 : size + 1])
+    assert max((each.score for each in scan(read(corpus), Settings("attachment"))[1]), default=0) < 0.2
+
+
+def test_no_move_is_suggested_that_metadata_stands_in_the_way_of():
+    sound = "( (IP (V c) (PP (P d) (NP (N e))) (CP (C f) (V g)) (. .)) (ID t,1))"
+    spoilt = "( (IP (V c) (PP (P d) (NP (N e)) (CP (C f) (V g)) (CODE x)) (. .)) (ID t,2))"
+    forest = read_forest([spoilt, spoilt.replace(" (CODE x)", ""), *[sound] * 300])
+    with_fixes = [each for each in scan(forest, Settings("attachment"))[1] if each.fixes]
+    assert all(suggested(forest, each, forest.path(each.node)) for each in with_fixes)
+    assert [forest.sentence[each.node] for each in with_fixes if each.flag.rule == "CP ↑ PP /IP"] == [1]
+
+
+def test_a_suggestion_is_withdrawn_while_a_correction_nearby_gives_it_another_meaning(lead):
+    bare = SOUND.replace("(NP-DOB (M hai) (Nc-H con) (N cá))", "(M hai) (Nc-H con) (N cá)")
+    lead.new_corpus({"a.prd": framed([bare]) + DEMO}, detector="attachment")
+    (flag,) = lead.occurrences(rule="M Nc-H N ⇒ [NP-DOB")
+
+    def titles():
+        return [fix["title"] for fix in lead.item(flag)["fixes"]]
+
+    lead.edit(flag, "(N-H Mẹ)", "(P-H Mẹ)")
+    assert titles()[0] == "Wrap M Nc-H N in NP-DOB"
+    change = lead.edit(flag, "(Nc-H con) (N cá)", "(NP (Nc-H con) (N cá))")["change"]
+    assert "Wrap M Nc-H N in NP-DOB" not in titles()
+    lead.undo(change)
+    assert titles()[0] == "Wrap M Nc-H N in NP-DOB"
+
+
+def test_a_repair_retags_only_a_word_that_speaks_for_the_new_tag():
+    def rules(spell):
+        sound = ["(S (NP (N {n})) (VP (V {v}) (R {r})))", "(S (NP (N {n})) (VP (V {v}) (AP (A {a}) (N {n}))))"] * 150
+        spoilt = "(S (NP (N {n})) (VP (V {v}) (NP (M {r}))))"
+        forest = read_forest([each.format(**{name: spell(name) for name in "nvra"}) for each in (spoilt, *sound)])
+        return [each.flag.rule for each in scan(forest, Settings("attachment"))[1] if forest.sentence[each.node] == 0]
+
+    assert rules(lambda name: name) == ["[NP M] ⇒ R /VP"]
+    assert all("⇒ R" not in rule and "⇒ V" not in rule for rule in rules(lambda _name: "x"))
 
 
 def test_metadata_is_passed_over_and_every_count_is_what_its_link_finds():

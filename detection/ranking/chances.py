@@ -8,6 +8,7 @@ SLIP_RATE = 0.01  # how often annotators are taken to slip into one particular w
 ERROR_RATE = 0.005  # errors of one sort that a model can see, for each sentence
 TAIL = 0.1  # suspects of one sort for each sentence, on whose scores the calibration is fitted
 MODEL_IS_WRONG = 0.05  # the odds against an error that remain, however sure a model is
+HALF_TRUSTED = 50  # sentences: a model that has seen no more is as often wrong as right, at best
 PRIOR_SUSPECTS = 50  # in a corpus with fewer than this, scores mostly keep their own scale
 
 
@@ -37,8 +38,8 @@ def calibrated(scores: Floats, sentence_of: Ints, sentences: int, *, share: floa
     fitted = np.median(tail - threshold) / np.log(2)  # unlike the mean, the median is not moved by the real errors
     scale = (len(tail) * fitted + PRIOR_SUSPECTS) / (len(tail) + PRIOR_SUSPECTS)
     log_sound = np.log(len(tail)) - (scores - threshold) / scale
-    log_odds = np.log(share * ERROR_RATE * (sentences + PRIOR_SUSPECTS / TAIL)) - log_sound
-    return -np.logaddexp(-log_odds, np.log(MODEL_IS_WRONG))
+    log_odds = np.log(share * ERROR_RATE * sentences) - log_sound
+    return -np.logaddexp(-log_odds, np.log(MODEL_IS_WRONG + HALF_TRUSTED / sentences))
 
 
 def chance_of(log_odds: float) -> float:

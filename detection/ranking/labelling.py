@@ -20,7 +20,7 @@ from detection.treebank.features import codes
 WORTH_SUGGESTING = 0.05  # the least probability of a second or third suggestion
 
 
-class Witness(NamedTuple):
+class Clearest(NamedTuple):
     """For each suspect, the context whose counts speak most clearly for the usual label."""
 
     context: Ints
@@ -41,13 +41,13 @@ def suspects(question: Question, contexts: Sequence[tuple[str, Context]], most: 
     decisions, _of_found, alternatives, of_alternatives = (each[best] for each in prediction)
     nodes, usual = question.nodes[decisions], usual[best]
     reasons = Reasons(question)
-    witness = _clearest(reasons, [context for _name, context in contexts], counts, decisions, usual)
+    clearest = _clearest(reasons, [context for _name, context in contexts], counts, decisions, usual)
 
     def describe(suspect: int) -> Finding:
         node, name = int(nodes[suspect]), names[usual[suspect]]
-        context, times, usual_times, example = (int(each[suspect]) for each in witness)
-        detector, clearest = contexts[context]
-        reason = reasons.explain(clearest, node, Comparison(name, times, usual_times))
+        context, times, usual_times, example = (int(each[suspect]) for each in clearest)
+        detector, shown = contexts[context]
+        reason = reasons.explain(shown, node, Comparison(name, times, usual_times))
         examples = (int(question.nodes[example]),) if usual_times else ()
         further = alternatives[suspect, 1:][of_alternatives[suspect, 1:] > WORTH_SUGGESTING]
         fixes = tuple(question.fix(of.shown(node), names[each]) for each in (usual[suspect], *further))
@@ -80,16 +80,16 @@ def _keeping_wh(prediction: Prediction, chosen: Ints, names: list[str]) -> Predi
 
 def _clearest(
     reasons: Reasons, contexts: Sequence[Context], counts: Sequence[ContextCounts], decisions: Ints, usual: Ints
-) -> Witness:
-    witness, best = Witness(*np.zeros((4, len(decisions)), np.int64)), np.full(len(decisions), -1.0)
+) -> Clearest:
+    clearest, best = Clearest(*np.zeros((4, len(decisions)), np.int64)), np.full(len(decisions), -1.0)
     for number, (context, counted) in enumerate(zip(contexts, counts, strict=True)):
         if context.reason:
             seen, times = counted.seen(decisions, usual), counted.agreeing(decisions) + 1
             lead = np.maximum(seen.times - times, 0) / (counted.others(decisions) + 3)
             better = (lead > best) & reasons.can_word(context, decisions)
             best[better] = lead[better]
-            witness.context[better] = number
-            witness.times[better] = times[better]
-            witness.usual_times[better] = seen.times[better]
-            witness.example[better] = seen.example[better]
-    return witness
+            clearest.context[better] = number
+            clearest.times[better] = times[better]
+            clearest.usual_times[better] = seen.times[better]
+            clearest.example[better] = seen.example[better]
+    return clearest

@@ -10,7 +10,7 @@ from detection.findings import Kind
 from detection.ranking.suspects import KINDS, Suspects
 from detection.treebank.forest import NONE
 
-STANDING_ALONE = [KINDS.index(Kind.MISTYPED_LABEL), KINDS.index(Kind.WORD)]  # no neighbour's error explains these
+TYPOS = [KINDS.index(Kind.MISTYPED_LABEL), KINDS.index(Kind.WORD)]  # no error in a neighbour explains these
 CONVINCING = -2.5  # the log odds above which a typo or a repair of structure explains stronger suspects near it
 
 
@@ -52,37 +52,38 @@ def merge(sources: Sequence[Suspects], rules: int, mother: Ints) -> Merged:
 
 def _corroborated(merged: Merged, mother: Ints) -> Merged:
     """A rule about heads sees that a phrase is amiss, and guesses why. A repair of that phrase gains its odds."""
-    guesses = merged.only(merged.by_rule & ~np.isin(merged.kinds, STANDING_ALONE))
-    amiss = np.full(len(mother), -np.inf)
+    guesses = merged.only(merged.by_rule & ~np.isin(merged.kinds, TYPOS))
+    rule_odds = np.full(len(mother), -np.inf)
     for nodes in (guesses.nodes, mother[guesses.nodes]):
-        np.maximum.at(amiss, nodes, guesses.log_odds)
+        np.maximum.at(rule_odds, nodes, guesses.log_odds)
     is_convincing = (merged.targets != NONE) & (merged.log_odds > CONVINCING)
-    gained = np.where(is_convincing, np.maximum(amiss[mother[merged.nodes]], amiss[merged.targets]), -np.inf)
+    gained = np.where(is_convincing, np.maximum(rule_odds[mother[merged.nodes]], rule_odds[merged.targets]), -np.inf)
     return merged._replace(log_odds=np.logaddexp(merged.log_odds, gained))
 
 
 def _one_for_each_node(merged: Merged, mother: Ints) -> Merged:
     """Keep each node's mistyped label, or else its damaged word, or else its strongest suspect, at the best odds.
 
-    No model can judge a label that means nothing, or the phrase around it. Its fix could drop text that is glued to it.
+    No model can judge a label that means nothing, or its mother and daughters. Its fix could drop glued text.
     """
-    is_mistyped, is_word = (merged.kinds == kind for kind in STANDING_ALONE)
+    is_mistyped, is_word = (merged.kinds == kind for kind in TYPOS)
     merged = merged.only(np.lexsort((-merged.log_odds, ~is_word, ~is_mistyped, merged.nodes)))
     firsts = np.unique(merged.nodes, return_index=True)[1]
     merged = merged.only(firsts)._replace(log_odds=np.maximum.reduceat(merged.log_odds, firsts))
     mistyped = merged.nodes[merged.kinds == KINDS.index(Kind.MISTYPED_LABEL)]
-    return merged.only(merged.by_rule | ~np.isin(merged.nodes, mother[mistyped]))
+    is_beside = np.isin(merged.nodes, mother[mistyped]) | np.isin(mother[merged.nodes], mistyped)
+    return merged.only(merged.by_rule | ~is_beside)
 
 
 def explained(merged: Merged, mother: Ints) -> Mask:
     """An error makes its mother, daughters and sisters look odd too. Tell the suspects that stand by a stronger one."""
     is_explained, flagged, changed = np.zeros(len(merged.nodes), bool), set[int](), set[int]()
-    stands_alone, mothers = np.isin(merged.kinds, STANDING_ALONE), mother[merged.nodes]
+    is_typo, mothers = np.isin(merged.kinds, TYPOS), mother[merged.nodes]
     targets = np.where(merged.targets == NONE, mothers, merged.targets)
-    order = np.argsort(~(stands_alone & (merged.log_odds > CONVINCING)), kind="stable")
-    rows = np.column_stack([order, stands_alone[order], merged.nodes[order], mothers[order], targets[order]])
-    for suspect, alone, node, above, target in rows.tolist():
-        if not alone and (above in flagged or target in flagged or not changed.isdisjoint((node, above, target))):
+    order = np.argsort(~(is_typo & (merged.log_odds > CONVINCING)), kind="stable")
+    rows = np.column_stack([order, is_typo[order], merged.nodes[order], mothers[order], targets[order]])
+    for suspect, typo, node, above, target in rows.tolist():
+        if not typo and (above in flagged or target in flagged or not changed.isdisjoint((node, above, target))):
             is_explained[suspect] = True
         else:
             flagged.add(node)

@@ -13,6 +13,7 @@ from detection.treebank.features import NodeFeatures, at
 from detection.treebank.forest import NONE
 from detection.treebank.labels import Label
 
+REAL_WORD = r"(/^(?!\*.)/ !< *)"  # in tgrep: a leaf that is no empty element
 RELABEL = _("Relabel {found} as {usual}")
 
 
@@ -62,7 +63,7 @@ class Tags(Question):
 
     name = "tag"
     fix_title = _("Retag {found} as {usual}")
-    holds = "<: (* !< *)"
+    holds = f"<: {REAL_WORD}"
     share = 1.0
 
     def __init__(self, of: NodeFeatures) -> None:
@@ -90,7 +91,7 @@ class Labels(Question):
 
     name = "label"
     fix_title = RELABEL
-    holds = "< *"
+    holds = f"< * !<: {REAL_WORD}"
     share = 1.5
 
     def __init__(self, of: NodeFeatures) -> None:

@@ -13,9 +13,7 @@ from detection.ranking.spreading import spread
 from detection.ranking.suspects import KINDS, PUBLISHED, Evidence, Suspects, of_findings
 from detection.treebank.features import codes
 
-FLAGGED = (
-    0.15  # models' suspects for each sentence; further ones wait in the reserve for verdicts to bring them forward
-)
+FLAGGED = 0.15  # models' suspects for each sentence; further ones wait in the reserve
 FEWEST_FLAGGED = 30
 LEAST_LOG_ODDS = -4.0  # of a model's suspect that is flagged
 POOL = 100_000  # the most that are kept, the reserve included, unless more than that are flagged

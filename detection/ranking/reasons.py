@@ -27,6 +27,7 @@ NEIGHBOURS = {  # the features that have a value, and those that have none -> wh
     ("after", ""): _("before “{after}”"),
     ("", "after"): _("at the end of a sentence"),
 }
+DECISIVE = 2  # a count is a reason if it is at least this many times the other
 LONGEST = 12  # daughters or words; a longer context is not put into a reason
 
 
@@ -62,7 +63,7 @@ class Reasons:
 
     def explain(self, context: Context, node: int, comparison: Comparison) -> Message:
         found, (usual, times, usual_times) = self._of.shown(node), comparison
-        if usual_times <= times:
+        if usual_times < DECISIVE * times:
             values: dict[str, Any] = {"fix": self._question.fix(found, usual).title, "found": found}
             values["times"] = int(self._label_times[self._of.label[node]])
             return Message(TOGETHER, values, {"times": ("pattern", f"{self._patterns.label(found)} < *")})

@@ -119,7 +119,7 @@ def _offer(kept: Records, size: int, run: Run, site: Site, new_label: int, ratio
     if size < len(kept) or gain > repair.gain:
         repair.operation, repair.target = site.operation, site.target
         repair.levels, repair.edge = site.levels, site.edge
-        repair.first, repair.width = run.first, run.width
+        repair.first, repair.last, repair.width = run
         repair.phrase_label = site.gap.mother if site.operation == WRAP else NONE
         repair.new_label, repair.gain, repair.is_example = new_label, gain, is_example
     return min(size + 1, len(kept))

@@ -25,6 +25,7 @@ REPAIR = np.dtype(
         ("sentence", np.int32),
         ("operation", np.int32),
         ("first", np.int32),  # the run's first node
+        ("last", np.int32),
         ("width", np.int32),  # the sisters in the run
         ("target", np.int32),  # their new mother: the spare node for WRAP, and the old one for RELABEL
         ("phrase_label", np.int32),  # of the new phrase, or NONE

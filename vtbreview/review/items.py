@@ -2,26 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
-from difflib import SequenceMatcher
 from string import Formatter
 from typing import Any
 
 from django.utils.translation import gettext
-from nltk import Tree
 
-from detection.messages import Message, Refusal
-from detection.treebank.difference import Difference, real_words
-from detection.treebank.edits import Edit
-from detection.treebank.edits.apply import apply
-from detection.treebank.forest import Forest, Path
+from detection.messages import Message
+from detection.treebank.forest import Forest
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
-from detection.treebank.trees import one_line, tree_at
+from detection.treebank.trees import tree_at
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.review import blindness, threads
+from vtbreview.review.suggestions import previewed
 from vtbreview.review.summaries import summaries
+from vtbreview.scans import tracking
 from vtbreview.scans.models import MENDED, Occurrence, State
 
 Item = dict[str, Any]
@@ -36,7 +32,7 @@ def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = F
     example_at = {(each.pk, each.version): i for i, each in enumerate(examples.values(), len(occurrences))}
     decided = summaries(corpus, user, occurrences, reviewing=reviewing)
     notes = threads.by_occurrence(blindness.notes_for(corpus, user, reviewing=reviewing).filter(occurrence__in=ids))
-    families = _families(occurrences)
+    families, as_found = _families(occurrences), tracking.texts_as_found(occurrences)
 
     def item(i: int, occurrence: Occurrence) -> Item:
         finding = occurrence.current
@@ -51,7 +47,9 @@ def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = F
             "tree": outline(forest, i),
             "words": forest.leaves(i),
             "path": path,
-            "fixes": _previewed(occurrence, tree_at(forest, i), path) if path and not mended else [],
+            "fixes": previewed(occurrence, tree_at(forest, i), path, as_found.get(occurrence.pk))
+            if path and not mended
+            else [],
             "reason": _linked(Message(*finding.reason)),
             "example": family.index(occurrence.pk) + 1 if occurrence.pk in family else 1,
             "examples": len(family) or 1,
@@ -71,36 +69,6 @@ def _families(occurrences: Sequence[Occurrence]) -> dict[int, list[int]]:
     for flag, pk in examples.values_list("finding__flag", "id"):
         families[flag].append(pk)
     return families
-
-
-def _previewed(occurrence: Occurrence, tree: Tree, path: Path) -> list[Item]:
-    """Return the suggestions that still apply, each with the tree that it gives. No two give the same tree."""
-    titles: dict[str, str] = {}  # by the text of the tree
-    for title, stored in occurrence.current.fixes:
-        with suppress(Refusal):
-            fixed, _path = apply(tree, Edit(*stored)._replace(path=path))
-            if fixed != tree:
-                titles.setdefault(one_line(fixed), Message(*title).text(gettext))
-    if not titles:
-        return []
-    forest, previews = read_forest([occurrence.sentence.text, *titles]), []
-    for i, (text, title) in enumerate(titles.items(), 1):
-        _before, after = Difference(forest, 0, i).outlines()
-        words = _changed_words(real_words(forest, 0), real_words(forest, i))
-        previews.append({"title": title, "text": text, "tree": after, "words": words})
-    return previews
-
-
-def _changed_words(before: list[str], after: list[str]) -> dict[str, list[str]] | None:
-    """Return the words from the first change to the last. A word that comes or goes is shown with its neighbours."""
-    changes = [each for each in SequenceMatcher(None, before, after, False).get_opcodes() if each[0] != "equal"]
-    if not changes:
-        return None
-    _tag, start, _end, _new_start, _new_end = changes[0]
-    _tag, _start, end, _new_start, new_end = changes[-1]
-    if start in (end, new_end):
-        start, end, new_end = max(start - 1, 0), end + 1, new_end + 1
-    return {"before": before[start:end], "after": after[start:new_end]}
 
 
 def _example(forest: Forest, sentence: int, node: int) -> dict[str, Any]:

@@ -65,6 +65,13 @@ def follow(corpus: Corpus, occurrences: Sequence[Occurrence], mended_on_purpose:
     bulk.update(Occurrence, ("moved_to", "changed", "repair"), rows)
 
 
+def texts_as_found(occurrences: Sequence[Occurrence]) -> dict[int, str]:
+    """For the occurrences whose sentences have been revised since they were found, return the text of that time."""
+    revised = [each for each in occurrences if each.version != each.sentence.version]
+    histories = _histories(revised) if revised else {}
+    return {each.pk: _then_and_now(each, histories)[0] for each in revised}
+
+
 def _histories(occurrences: Sequence[Occurrence]) -> dict[int, list[history.Step]]:
     return Revision.objects.filter(sentence__in={each.sentence_id for each in occurrences}).histories()
 

@@ -12,10 +12,12 @@ from detection.treebank.forest import NONE
 
 TITLES = {
     RAISE: _("Raise {nodes} from {mother} to {target}"),
-    LOWER: _("Lower {nodes} from {mother} into {target}"),
+    LOWER: _("Lower {nodes} into the {target} before it"),
     WRAP: _("Wrap {nodes} in {target}"),
     UNWRAP: _("Unwrap {mother}"),
 }
+LOWER_RIGHTWARDS = _("Lower {nodes} into the {target} after it")
+BY_LEVELS = _("{repair}, by {levels} levels")
 WITH_LABEL = _("{repair}, and relabel {found} as {usual}")
 NAMED_IN_FULL = 3  # a longer run is named by its first and last node
 
@@ -25,19 +27,11 @@ class Change:
         self._of, self._repair = of, repair
         start = int(of.forest.first[repair["sentence"]])
         self._operation = int(repair["operation"])
-        self._run = [start + int(repair["first"])]
-        while len(self._run) < repair["width"]:
-            self._run.append(self._next_sister(self._run[-1]))
-        self._mother = int(of.forest.mother[self._run[0]])
+        first, last = start + int(repair["first"]), start + int(repair["last"])
+        self._mother = int(of.forest.mother[first])
+        self._run = [int(each) for each in of.daughters_of(self._mother) if first <= each <= last]  # metadata too
         self._target = self._mother if self._operation == WRAP else start + int(repair["target"])
         self._target_label = int(repair["phrase_label"] if self._operation == WRAP else of.label[self._target])
-
-    def _next_sister(self, node: int) -> int:
-        """Metadata is no part of a run, though an edit takes it along."""
-        node = self._of.forest.right[node]
-        while not self._of.real[node]:
-            node = self._of.forest.right[node]
-        return int(node)
 
     @property
     def _new_label(self) -> str:
@@ -65,16 +59,18 @@ class Change:
             "mother": self._of.shown(self._mother),
             "target": self._of.labels[self._target_label],
         }
-        title = Message(TITLES[self._operation], values)
+        edit = self._edit()
+        title = Message(LOWER_RIGHTWARDS if edit.op == "lower_right" else TITLES[self._operation], values)
+        if edit.levels > 1:
+            title = Message(BY_LEVELS, {"repair": title, "levels": edit.levels})
         if self._new_label:
             title = Message(WITH_LABEL, {"repair": title, "found": found, "usual": self._new_label})
-        return Fix(title, self._edit()._replace(label=self._new_label))
+        return Fix(title, edit._replace(label=self._new_label))
 
     def _edit(self) -> Edit:
         if self._operation == UNWRAP:
             return Edit("unwrap")
-        position = self._of.forest.position
-        width, levels = int(position[self._run[-1]] - position[self._run[0]]) + 1, int(self._repair["levels"])
+        width, levels = len(self._run), int(self._repair["levels"])
         if self._operation == WRAP:
             return Edit("wrap", width=width, text=self._of.labels[self._target_label])
         if self._operation == RAISE:

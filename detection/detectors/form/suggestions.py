@@ -4,6 +4,7 @@ from detection.detectors.form.readings import Reader, Reading
 from detection.detectors.form.usage import Level, Usage
 from detection.findings import Finding, Fix, Flag, Kind
 from detection.messages import Message, _
+from detection.ranking.links import named
 from detection.ranking.questions import RELABEL
 from detection.treebank.edits import Edit
 from detection.treebank.labels import Label
@@ -37,7 +38,7 @@ def describe(reader: Reader, node: int, level: Level, readings: dict[Reading, fl
         Flag("form", f"{typed} ⇒ {_shown(best)}" + (f" {best.text}…" if best.text else ""), example),
         _reason(usage, typed, level, best),
         tuple(fixes.values())[:MOST_FIXES],
-        kind=_kind(usage, typed, level, best),
+        kind=Kind.MISTYPED_LABEL,
     )
 
 
@@ -47,7 +48,10 @@ def _shown(reading: Reading) -> str:
 
 def _fix(reader: Reader, node: int, reading: Reading) -> Fix:
     forest = reader.forest
-    values = {"found": reader.features.shown(node), "usual": _shown(reading)}
+    values = {
+        "found": reader.features.shown(node),
+        "usual": _shown(reading) if reading.mother else named(_shown(reading)),
+    }
     labels = f"{reading.mother}({reading.label}" if reading.mother else reading.label
     if reading.text:
         title = Message(CHANGE_WORD, values | {"word": reader.word(node, reading)})
@@ -76,9 +80,3 @@ def _reason(usage: Usage, typed: str, level: Level, reading: Reading) -> Message
     values |= {"usual": reading.label, "usual_times": usual_times}
     links["usual_times"] = usage.link(reading.label, level)
     return Message(UNKNOWN if usage.has_tagset else NEAR_MISS, values, links)
-
-
-def _kind(usage: Usage, typed: str, level: Level, reading: Reading) -> Kind:
-    if not usage.other_level(typed, level) or not reading.slips:
-        return Kind.MISTYPED_LABEL
-    return Kind.TAG if level is Level.WORD else Kind.CATEGORY

@@ -45,7 +45,7 @@ STRAYS = [
         r"(?<=[\p{L}\p{M}\p{N}])[\s_]+([.,])[\s_]*",
         r"\1",
         r"[\p{L}\p{M}\p{N}][.,]",
-        _("“{found}” has a joiner before punctuation. Words have one there {times}, and none {usual_times}."),
+        _("“{found}” has a joiner before punctuation, as words do {times}. A joiner belongs between syllables."),
     ),
     Stray(
         "x__y ⇒ x_y",
