@@ -72,7 +72,9 @@ def test_calibration_makes_scores_of_any_scale_comparable():
 
 
 def test_a_corpus_without_suspicious_scores_has_no_likely_error():
-    assert [chance_of(each) for each in calibrated(np.array([-3.0, -1.0]), np.array([0, 1]), 2)] == [0, 0]
+    log_odds = calibrated(np.array([-3.0, -1.0]), np.array([0, 1]), 2)
+    assert [chance_of(each) for each in log_odds] == [0, 0]
+    assert np.isfinite(log_odds).all()
 
 
 def test_smoothing_follows_witten_and_bell_and_forgets_what_is_taken_out():

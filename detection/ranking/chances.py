@@ -9,6 +9,7 @@ ERROR_RATE = 0.005  # errors of one sort that a model can see, for each sentence
 TAIL = 0.1  # suspects of one sort for each sentence, on whose scores the calibration is fitted
 MODEL_IS_WRONG = 0.05  # the odds against an error that remain, however sure a model is
 HALF_TRUSTED = 50  # sentences: a model that has seen no more is as often wrong as right, at best
+LEAST_CHANCE = 1e-4
 PRIOR_SUSPECTS = 50  # in a corpus with fewer than this, scores mostly keep their own scale
 
 
@@ -33,7 +34,7 @@ def calibrated(scores: Floats, sentence_of: Ints, sentences: int, *, share: floa
     np.maximum.at(best, sentence_of, scores)
     tail = np.sort(best[best > 0])[-int(TAIL * sentences) - PRIOR_SUSPECTS :]
     if not len(tail):
-        return np.full(len(scores), -np.inf)
+        return log_odds_of(np.zeros(len(scores)))
     threshold = tail[0] if len(tail) > TAIL * sentences + PRIOR_SUSPECTS - 1 else 0.0
     fitted = np.median(tail - threshold) / np.log(2)  # unlike the mean, the median is not moved by the real errors
     scale = (len(tail) * fitted + PRIOR_SUSPECTS) / (len(tail) + PRIOR_SUSPECTS)
@@ -48,5 +49,6 @@ def chance_of(log_odds: float) -> float:
 
 
 def log_odds_of(chances: Floats) -> Floats:
-    chances = np.clip(chances, 1e-4, 1 - 1e-4)
+    """They are always finite, so that verdicts can move them."""
+    chances = np.clip(chances, LEAST_CHANCE, 1 - LEAST_CHANCE)
     return np.log(chances / (1 - chances))
