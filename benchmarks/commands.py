@@ -35,12 +35,10 @@ def detect(folder: Path) -> None:
         report(f"`detect --detector published`, {layout}: times as fast", script.seconds / ours.seconds, detail)
     ours = run(*VTBREVIEW, "import", "a", "--detector", "published", ICEPAHC, VTBREVIEW_DATA_DIR=folder / "data")
     report("`import --detector published`: times as fast", script.seconds / ours.seconds, f"{ours.seconds:.1f} s")
-    ours = run(*VTBREVIEW, "detect", "--format", "jsonl", ICEPAHC)
-    report(
-        "`detect`, all detectors: times as long",
-        ours.seconds / script.seconds,
-        f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB",
-    )
+    for scan in ("first run, which compiles", "later run"):
+        ours = run(*VTBREVIEW, "detect", "--format", "jsonl", ICEPAHC, XDG_CACHE_HOME=folder / "cache")
+        detail = f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB"
+        report(f"`detect`, all detectors, {scan}: times as fast", script.seconds / ours.seconds, detail)
 
 
 def search(folder: Path) -> None:
