@@ -32,10 +32,11 @@ messages: programs
 	umask 077 && $(PYTHON) -c 'from secrets import token_hex as key; print(f"POSTGRES_PASSWORD={key()}\nVTBREVIEW_SECRET_KEY={key()}")' > $@
 
 requirements:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile --quiet --upgrade --universal --python-version $$(cat .python-version) --extra dev --no-header --no-annotate pyproject.toml -o requirements.txt
 
+# New requirements get an empty environment, since they may call for a newer Python.
 .venv/installed: pyproject.toml requirements.txt $(wildcard locale/*/*/*.po)
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(if $(filter requirements.txt,$?),--clear) .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
 	touch $@
 

@@ -1,7 +1,9 @@
-from csp.decorators import csp_update
+from django.conf import settings
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.urls import include, path
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
@@ -29,7 +31,8 @@ for app in (corpora_urls, corrections_urls, scans_urls, review_urls, reports_url
     for name, viewset in app.routes.items():
         api.register(f"corpora/<int:corpus_id>/{name}", viewset, name)
 
-swagger = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
+allow_inline_styles = csp_override({**settings.SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
+swagger = allow_inline_styles(SpectacularSwaggerSplitView.as_view())
 
 urlpatterns = [
     path("", overview.corpora, name="corpora"),

@@ -27,7 +27,6 @@ def log_ratios(repairs: Records, gains: Floats) -> Floats:
     # Seen from the spoilt tree, the same pair is a true repair with the opposite gains.
     is_true = np.arange(len(spoiling)) % 2 == 0
     spoiling[is_true] *= -1
-    regression = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, solver="newton-cholesky").fit(
-        spoiling, is_true
-    )
+    regression = LogisticRegression(alpha=1 / PRIOR_VARIANCE, fit_intercept=False, solver="newton-cholesky")
+    regression.fit(spoiling, is_true)
     return repairs["gain"] + features @ regression.coef_[0].astype(np.float32)

@@ -66,7 +66,7 @@ def _undo_own(corpus: Corpus, user: User, batch: UUID, change: ChangeSet, partly
     own = Decision.objects.filter(causes, author=user, undone=False).last()
     if not own or change.author_id != user.pk or not _is_latest(own):
         return None
-    savepoint = transaction.savepoint()
+    savepoint = transaction.savepoint_create()
     try:
         decision = _undo(corpus, user, batch, own, partly=partly)
     except Conflict:
