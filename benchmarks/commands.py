@@ -5,7 +5,10 @@ import sys
 import time
 from pathlib import Path
 
+lazy from nltk import ParentedTree, tgrep
+
 from benchmarks.common import BASELINE, ICEPAHC, VTBREVIEW, report, run, trees, write
+lazy from benchmarks.pages import served
 
 PATTERNS = [
     "NP < (PP < NP)",
@@ -42,10 +45,6 @@ def detect(folder: Path) -> None:
 
 
 def search(folder: Path) -> None:
-    from nltk import ParentedTree, tgrep
-
-    from benchmarks.pages import served
-
     with served(folder, 72_041) as site:
         start = time.perf_counter()
         site.call("get", "search/", query="NP")

@@ -10,6 +10,8 @@ from detection.findings import Finding, Study
 from detection.messages import Refusal, _
 from detection.treebank import tagset
 from detection.treebank.forest import Forest, Path
+lazy from detection.treebank.edits.apply import apply_in_place  # NLTK takes a second to load
+lazy from detection.treebank.trees import one_line, tree_at
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,6 @@ def suggested(forest: Forest, finding: Finding, path: Path) -> str | None:
     """Return the finding's tree after its first suggestion, on one line."""
     if not finding.fixes:
         return None
-    from detection.treebank.edits.apply import apply_in_place  # NLTK takes a second to load
-    from detection.treebank.trees import one_line, tree_at
 
     tree = tree_at(forest, int(forest.sentence[finding.node]))
     try:

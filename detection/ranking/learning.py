@@ -7,6 +7,8 @@ its word, its repair, and so on. So a true error lifts its relatives, and a fals
 from collections.abc import Iterator
 
 import numpy as np
+lazy from scipy.optimize import minimize
+lazy from scipy.special import expit
 
 from detection.arrays import Floats, Ints, Mask, Records
 from detection.ranking.families import FAMILIES, NO_FAMILY, REPAIR, SLOTS
@@ -53,9 +55,6 @@ def _prior(suspects: Records) -> Floats:
 
 def _weights(judged: Records, errors: Mask) -> Floats:
     """Fit the families' weights, with the shape (SLOTS,), by logistic regression on top of the prior odds."""
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
     slots, members = np.unique(judged["families"], return_inverse=True)
     members, prior = members.reshape(judged["families"].shape), _prior(judged)
     counts = slots != NO_FAMILY

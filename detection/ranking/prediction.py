@@ -9,6 +9,8 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from sklearn.ensemble import HistGradientBoostingClassifier  # takes a second to load
+lazy from threadpoolctl import threadpool_limits
 
 from detection.arrays import Floats, Ints
 from detection.ranking.context_counts import ContextCounts
@@ -40,8 +42,6 @@ class Prediction(NamedTuple):
 
 def predict(labels: Ints, counts: Sequence[ContextCounts]) -> Prediction:
     """`labels` has what each decision chose, and `counts` has each context's counts of them."""
-    from threadpoolctl import threadpool_limits
-
     by_doubt = np.argsort(-reduce(np.add, (each.doubt() for each in counts)), kind="stable")
     doubtful, plain = np.split(by_doubt, [max(TRAINING, int(DOUBTFUL * len(labels)))])
     doubtful = np.sort(doubtful)
@@ -65,8 +65,6 @@ class Classifier:
     """Says how likely it is that a decision chose a given label."""
 
     def __init__(self, labels: Ints, counts: Sequence[ContextCounts]) -> None:
-        from sklearn.ensemble import HistGradientBoostingClassifier  # a second to load, so only where it is used
-
         self._labels, self._counts = labels, counts
         self._prior = np.bincount(labels) / len(labels)
         self._trees: Any = HistGradientBoostingClassifier(**BOOSTING)

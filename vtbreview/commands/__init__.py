@@ -1,12 +1,17 @@
-"""The `vtbreview` command. Each subcommand imports what it needs when it runs, so that `detect` never loads Django."""
+"""The `vtbreview` command.
+
+This package imports Django and the apps lazily: `detect` never loads them, and models load only after `start_django`.
+"""
 
 import os
 import sys
 from typing import Any
 
 import click
+lazy from django.core.management import execute_from_command_line
 
 from detection.messages import Refusal
+lazy from vtbreview.commands import admin, files, server, stored
 
 
 class Commands(click.Group):
@@ -24,7 +29,6 @@ class Commands(click.Group):
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vtbreview.settings")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take time to start, and nothing here needs them
-    from vtbreview.commands import admin, files, server, stored
 
     commands = [
         files.detect,
@@ -39,6 +43,4 @@ def main() -> None:
     if name in group.commands or name.startswith("-"):
         click.version_option(package_name="vtbreview")(group)(prog_name="vtbreview")
     else:
-        from django.core.management import execute_from_command_line
-
         execute_from_command_line()

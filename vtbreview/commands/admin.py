@@ -5,15 +5,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
+lazy from django.conf import settings
+lazy from django.db import DatabaseError
 
 from vtbreview.commands.startup import start_django
 from vtbreview.commands.stored import user_named
+lazy from vtbreview import backup as backups
+lazy from vtbreview.accounts.services import reset_path
+lazy from vtbreview.environment import address_file
 
 
 @contextmanager
 def _or_nothing(failure: str) -> Iterator[None]:
     start_django()
-    from django.db import DatabaseError
 
     try:
         yield
@@ -26,10 +30,8 @@ def _or_nothing(failure: str) -> Iterator[None]:
 def backup(file: Path) -> None:
     """Write all people, corpora and work to one file. People can go on working."""
     with _or_nothing("No backup was written"):
-        from vtbreview.backup import backup, contents
-
-        backup(file)
-    click.echo(f"The backup is in {file}. {contents()}")
+        backups.backup(file)
+    click.echo(f"The backup is in {file}. {backups.contents()}")
 
 
 @click.command()
@@ -38,10 +40,8 @@ def backup(file: Path) -> None:
 def restore(file: Path, overwrite: bool) -> None:
     """Bring everything back from a backup. Stop the server first."""
     with _or_nothing("Nothing was restored"):
-        from vtbreview.backup import contents, restore
-
-        restore(file, overwrite=overwrite)
-    click.echo(f"Everything is restored. {contents()}")
+        backups.restore(file, overwrite=overwrite)
+    click.echo(f"Everything is restored. {backups.contents()}")
 
 
 @click.command("reset-link")
@@ -49,10 +49,6 @@ def restore(file: Path, overwrite: bool) -> None:
 def reset_link(user: str) -> None:
     """Print a link with which somebody chooses a new password."""
     start_django()
-    from django.conf import settings
-
-    from vtbreview.accounts.services import reset_path
-    from vtbreview.environment import address_file
 
     address = settings.PUBLIC_URL
     if not address:

@@ -21,6 +21,7 @@ from detection.treebank.forest import Forest
 from detection.treebank.raw_files import RawFile
 from detection.treebank.reader import read_forest
 from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
+lazy from detection.treebank.search.index import Index
 
 Record = dict[str, Any]
 
@@ -149,8 +150,6 @@ def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
 @click.option("--count", is_flag=True, help="Print only the number of matches.")
 def search(pattern: str, paths: Sequence[Path], encoding: str, by: str, count: bool) -> None:
     """List the nodes that match a tgrep pattern, a word or a rule."""
-    from detection.treebank.search.index import Index
-
     Index(read_forest([]), tagset.load(tagset.NAMES[0])).search(by, pattern)  # a bad query fails before the reading
     with progress_bar() as report:
         corpus = load(paths, encoding, report)

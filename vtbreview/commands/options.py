@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from tqdm import tqdm
 
 from detection.detectors import DEFAULT, DETECTORS
 from detection.treebank import tagset
@@ -43,7 +44,6 @@ def progress_bar() -> Iterator[Report]:
     if not sys.stderr.isatty():
         yield lambda stage, done: None
         return
-    from tqdm import tqdm
 
     def report(stage: str, done: float) -> None:
         bar.n = done

@@ -6,8 +6,15 @@ import threading
 import time
 
 import click
+lazy import waitress
+lazy from django.conf import settings
+lazy from django.core.wsgi import get_wsgi_application
+lazy from django.urls import get_resolver
 
 from vtbreview.commands.startup import start_django
+lazy from vtbreview.accounts.services import first_lead, welcome_path
+lazy from vtbreview.environment import address_file
+lazy from vtbreview.jobs.runner import run_forever
 
 
 @click.command()
@@ -16,13 +23,6 @@ from vtbreview.commands.startup import start_django
 def serve(host: str, port: int) -> None:
     """Run the web application and its jobs."""
     start_django()
-    import waitress
-    from django.conf import settings
-    from django.core.wsgi import get_wsgi_application
-    from django.urls import get_resolver
-
-    from vtbreview.accounts.services import first_lead, welcome_path
-    from vtbreview.environment import address_file
 
     options: dict[str, object] = {"threads": 8, "max_request_body_size": settings.UPLOAD_BYTES + 1024**2}
     if settings.PUBLIC_URL.startswith("https:"):
@@ -56,7 +56,6 @@ def _keep_runner_alive() -> None:
 @click.command(hidden=True)
 def runner() -> None:
     start_django(migrate=False)
-    from vtbreview.jobs.runner import run_forever
 
     try:
         run_forever()

@@ -1,15 +1,14 @@
 """Start Django for a command, with errors that say what to do."""
 
 import click
+lazy import django
+lazy from django.core.exceptions import ImproperlyConfigured
+lazy from django.core.management import call_command
+lazy from django.db import OperationalError, connection
+lazy from django.db.migrations.executor import MigrationExecutor
 
 
 def start_django(*, migrate: bool = True) -> None:
-    import django
-    from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import call_command
-    from django.db import OperationalError, connection
-    from django.db.migrations.executor import MigrationExecutor
-
     try:
         django.setup()
         executor = MigrationExecutor(connection) if migrate else None

@@ -6,35 +6,34 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from django.db.models import Q
 
 from detection.messages import Message
 from detection.scan import Settings
 from detection.treebank import archives
 from vtbreview.commands.options import progress_bar, reads_paths, scans
 from vtbreview.commands.startup import start_django
+lazy from vtbreview.accounts.models import User
+lazy from vtbreview.accounts.services import first_lead
+lazy from vtbreview.corpora.models import Corpus, Role
+lazy from vtbreview.corpora.services import create_corpus
+lazy from vtbreview.corrections import exporting
+lazy from vtbreview.jobs.models import Job, JobState
+lazy from vtbreview.jobs.runner import run_here
+lazy from vtbreview.jobs.services import cancel
+lazy from vtbreview.review.services.uploads import upload
 
-if TYPE_CHECKING:
-    from vtbreview.accounts.models import User
-    from vtbreview.corpora.models import Corpus
-    from vtbreview.jobs.models import Job
 
-
-def user_named(name: str) -> "User":
-    from vtbreview.accounts.models import User
-
+def user_named(name: str) -> User:
     if user := User.objects.filter(username=name).first():
         return user
     raise click.ClickException(f"There is no user named {name}.")
 
 
-def corpus_named(name: str, lead: "User | None") -> "Corpus | None":
-    from django.db.models import Q
-
-    from vtbreview.corpora.models import Corpus, Role
-
+def corpus_named(name: str, lead: User | None) -> Corpus | None:
     number = re.fullmatch(r"id:(\d{1,15})", name)
     named = Corpus.objects.filter(Q(pk=number[1]) if number else Q(name=name), deleted=None)
     found = list(named.filter(members__user=lead, members__role=Role.LEAD) if lead else named)
@@ -55,9 +54,6 @@ def import_(name: str, paths: Sequence[Path], encoding: str, lead: str | None, *
     if not 0 < len(name.strip()) <= 100:
         raise click.ClickException("A corpus's name has 1 to 100 characters.")
     start_django()
-    from vtbreview.accounts.services import first_lead
-    from vtbreview.corpora.services import create_corpus
-    from vtbreview.review.services.uploads import upload
 
     user = user_named(lead) if lead else first_lead()
     existing = corpus_named(name, user)
@@ -73,12 +69,8 @@ def import_(name: str, paths: Sequence[Path], encoding: str, lead: str | None, *
         click.echo(f"Unreadable sentences, kept as they are: {unreadable:,}. The corpus's page lists them.")
 
 
-def _see_through(job: "Job") -> str:
+def _see_through(job: Job) -> str:
     """Run a job here, or wait for whoever has claimed it, and return what it did."""
-    from vtbreview.jobs.models import Job, JobState
-    from vtbreview.jobs.runner import run_here
-    from vtbreview.jobs.services import cancel
-
     logging.getLogger("vtbreview").setLevel(logging.WARNING)  # the command says itself what became of its jobs
     this, ended = Job.objects.filter(pk=job.pk), threading.Event()
     with progress_bar() as report:
@@ -115,7 +107,6 @@ def _see_through(job: "Job") -> str:
 def export(name: str, folder: Path, lead: str | None, overwrite: bool, original: bool) -> None:
     """Write a corpus's files under their own names and folders."""
     start_django()
-    from vtbreview.corrections import exporting
 
     corpus = corpus_named(name, user_named(lead) if lead else None)
     if not corpus:

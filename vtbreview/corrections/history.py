@@ -10,6 +10,8 @@ from typing import NamedTuple
 from django.db import models
 
 from detection.treebank.merging import merge
+lazy from detection.treebank.trees import parse  # NLTK takes a second to load, which most imports can spare
+lazy from detection.treebank.writer import write_like
 
 
 class Step(NamedTuple):
@@ -115,7 +117,5 @@ def rebased(before: str, after: str, text: str) -> str | None:
     merged = merge(before, after, text)
     if merged is None or merged == after:
         return merged
-    from detection.treebank.trees import parse  # NLTK takes a second to load, which most imports can spare
-    from detection.treebank.writer import write_like
 
     return write_like(parse(merged), text)
