@@ -1,7 +1,7 @@
 """Array helpers that the corpus, the detectors and the ranking share."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,9 @@ Ints = NDArray[Any]
 Floats = NDArray[Any]
 Mask = NDArray[np.bool_]
 Records = NDArray[Any]  # with named fields
-T = TypeVar("T", bound=Hashable)
 
 
-def intern(values: Iterable[T]) -> tuple[list[T], Ints]:
+def intern[T: Hashable](values: Iterable[T]) -> tuple[list[T], Ints]:
     """Return the distinct values in order of appearance, and each value's place among them."""
     ids: dict[T, int] = {}
     places = np.array([ids.setdefault(value, len(ids)) for value in values], np.int32)

@@ -1,22 +1,19 @@
 """Write many rows at once. Django's `bulk_create` spends ten times as long on building objects as on the database."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from itertools import batched
+from typing import Any
 
 import orjson
 from django.db import connections
 from django.db.models import Field, Model
 
 Row = Sequence[Any]
-Item = TypeVar("Item")
 CHUNK = 5000  # ids in one query, well below what either database takes
 
 
-def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
+def chunks[Item](items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
+    return map(list, batched(items, size, strict=False))
 
 
 def as_json(value: Any) -> str:

@@ -26,10 +26,10 @@ class Merged(NamedTuple):
     repairs: Ints
     targets: Ints  # NONE unless it is a repair of structure
 
-    def only(self, chosen: Ints | Mask) -> "Merged":
+    def only(self, chosen: Ints | Mask) -> Merged:
         return Merged(*(each[chosen] for each in self))
 
-    def strongest_first(self) -> "Merged":
+    def strongest_first(self) -> Merged:
         return self.only(np.argsort(-self.log_odds, kind="stable"))
 
 

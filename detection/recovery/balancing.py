@@ -46,7 +46,7 @@ class Phrase(NamedTuple):
     history: History
     column: int
     last_column: int | None  # of its last daughter, if that is a phrase
-    mother: "Phrase | None"
+    mother: Phrase | None
 
 
 class Parse(NamedTuple):

@@ -25,7 +25,7 @@ class Draft(NamedTuple):
     text: str
     changes: tuple[Change, ...] = ()  # each placed in the text that those before it left
 
-    def changed(self, change: Change) -> "Draft":
+    def changed(self, change: Change) -> Draft:
         return Draft(self.text[: change.start] + change.new + self.text[change.end :], (*self.changes, change))
 
     @property

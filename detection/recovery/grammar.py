@@ -24,10 +24,10 @@ class History(NamedTuple):
     before_last: str = EDGE
     last: str = EDGE
 
-    def after(self, daughter: str) -> "History":
+    def after(self, daughter: str) -> History:
         return History(self.label, self.mother, self.first or daughter, self.last, daughter)
 
-    def inside(self, daughter: str) -> "History":
+    def inside(self, daughter: str) -> History:
         return History(daughter, category(self.label))
 
 

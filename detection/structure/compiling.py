@@ -4,12 +4,10 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import numba
 import platformdirs
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 # Numba's own cache would not notice a change to a function that is called from another file.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
@@ -17,7 +15,7 @@ CACHE = platformdirs.user_cache_path("vtbreview") / hashlib.sha256(_SOURCES).hex
 numba.config.CACHE_DIR = str(CACHE)  # type: ignore[attr-defined]
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., object]](function: Function) -> Function:
     """Compiled code lets go of the interpreter's lock, so that a server answers while a scan runs in its process."""
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself

@@ -52,7 +52,7 @@ class Treebank(NamedTuple):
     word_priority: Ints
 
     @classmethod
-    def of(cls, features: NodeFeatures) -> "Treebank":
+    def of(cls, features: NodeFeatures) -> Treebank:
         forest = features.forest
         of_nodes = (features.label, features.word, features.priority, np.where(features.real, forest.mother, NONE))
         arrays = (forest.first, *of_nodes, features.label_category, *features.head_priority)

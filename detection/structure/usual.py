@@ -1,6 +1,6 @@
 """The labels that repairs may bring: those that the corpus commonly has in such a place."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from detection.structure.compiling import compiled
 from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import NONE
 
-Numbers = TypeVar("Numbers", Ints, int)
 FEWEST = 2  # a label that stands in a place only once is not usual there
 
 
@@ -38,7 +37,7 @@ def of_daughters(features: NodeFeatures) -> Usual:
     return _usual(place(*(each.astype(np.int64) for each in (mother, word, category))), label)
 
 
-def place(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
+def place[Numbers: (Ints, int)](first: Numbers, second: Numbers, third: Numbers) -> Numbers:
     """Make one number of three: labels below 2 ** 19, and between them a label or a word below 2 ** 25."""
     return (first << 44) | (second << 19) | third
 

@@ -43,7 +43,7 @@ def _nodes(forest: Forest, sentence: int) -> list[Node]:
         rules[mother].append(category)
     words = [forest.words[word] for word in forest.word[nodes].tolist()]
     mother_keys = [keys[mother] if mother != NONE else None for mother in mothers]
-    return list(map(Node, keys, words, mother_keys, map(tuple, rules)))
+    return list(map(Node, keys, words, mother_keys, map(tuple, rules), strict=True))
 
 
 class Difference:

@@ -224,4 +224,4 @@ class Forest:
             place[rows] += (end[other] == end[node]) & (self.label[other] == self.label[node])
             other = other - 1
         labels = [self.labels[label] for label in self.label[nodes].tolist()]
-        return list(map(NodeKey, start[nodes].tolist(), end[nodes].tolist(), labels, place.tolist()))
+        return list(map(NodeKey, start[nodes].tolist(), end[nodes].tolist(), labels, place.tolist(), strict=True))

@@ -19,7 +19,7 @@ class Label(NamedTuple):
     coindex: str = ""
 
     @classmethod
-    def parse(cls, label: str) -> "Label":
+    def parse(cls, label: str) -> Label:
         bare = without_index(label)
         head = category(bare)
         return cls(head, tuple(re.split("[-=]", bare[len(head) :])[1:]), label[len(bare) :])

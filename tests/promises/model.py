@@ -61,7 +61,7 @@ class Step:
 
     change: int
     labels: dict  # those that it set
-    correction: "Step | None" = None  # the one that it takes back or restores
+    correction: Step | None = None  # the one that it takes back or restores
     applies: bool = True
 
 

@@ -20,7 +20,7 @@ class Role(models.TextChoices):
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
-    def open_to(self, user: User, *, deleted: bool = False) -> "CorpusQuerySet":
+    def open_to(self, user: User, *, deleted: bool = False) -> CorpusQuerySet:
         """The one rule of who may see what: a corpus is for its members, and a deleted one for its leads."""
         member = Q(members__user=user, deleted=None)
         if deleted:
@@ -70,11 +70,11 @@ class Corpus(models.Model):
         return Job.objects.filter(subject=self.pk)
 
     @property
-    def files(self) -> models.QuerySet["File"]:
+    def files(self) -> models.QuerySet[File]:
         return File.objects.filter(corpus=self, state=FileState.CURRENT)
 
     @property
-    def sentences(self) -> models.QuerySet["Sentence"]:
+    def sentences(self) -> models.QuerySet[Sentence]:
         return Sentence.objects.filter(file__corpus=self, file__state=FileState.CURRENT)
 
 

@@ -43,10 +43,10 @@ class Approval(models.Model):
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
-    def in_force(self) -> "RevisionQuerySet":
+    def in_force(self) -> RevisionQuerySet:
         return self.exclude(status=Status.UNDONE)
 
-    def corrections(self) -> "RevisionQuerySet":
+    def corrections(self) -> RevisionQuerySet:
         """Leave out the revisions that only take back or restore others."""
         return self.filter(correction=None)
 
@@ -82,7 +82,7 @@ class Revision(models.Model):
 
 
 class FileConflictQuerySet(models.QuerySet["FileConflict"]):
-    def open_in(self, corpus: Corpus) -> "FileConflictQuerySet":
+    def open_in(self, corpus: Corpus) -> FileConflictQuerySet:
         """A conflict is settled while the new sentence has a correction in force, or the old one has none."""
         corrections = Revision.objects.corrections().in_force()
         unsettled = Exists(corrections.filter(sentence=OuterRef("old"))) & ~Exists(

@@ -18,10 +18,10 @@ class JobState(models.TextChoices):
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def unfinished(self) -> "JobQuerySet":
+    def unfinished(self) -> JobQuerySet:
         return self.filter(state__in=[JobState.QUEUED, JobState.RUNNING])
 
-    def due(self) -> "JobQuerySet":
+    def due(self) -> JobQuerySet:
         """The jobs that may be claimed: each subject's next one, and those whose worker has gone silent."""
         now = timezone.now()
         peers = Job.objects.filter(subject=OuterRef("subject"))

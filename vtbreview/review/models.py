@@ -54,7 +54,7 @@ class Decision(models.Model):
         """The change sets that it caused, the newest first."""
         return ChangeSet.objects.filter(effect__decision=self)
 
-    def chain(self) -> list["Decision"]:
+    def chain(self) -> list[Decision]:
         """Return this decision, the one that it undid, the one that that undid, and so on."""
         chain = [self]
         while chain[-1].undoes:
@@ -121,10 +121,10 @@ IN_FORCE = models.Q(decision__undone=False, decision__undoes=None)
 
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
-    def in_force(self) -> "VerdictQuerySet":
+    def in_force(self) -> VerdictQuerySet:
         return self.filter(IN_FORCE)
 
-    def today(self) -> "VerdictQuerySet":
+    def today(self) -> VerdictQuerySet:
         midnight = datetime.combine(timezone.localdate(), datetime.min.time(), timezone.get_current_timezone())
         return self.filter(created__gte=midnight)
 

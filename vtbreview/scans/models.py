@@ -178,7 +178,7 @@ class Occurrence(models.Model):
         return self.key_now or self.key
 
     @property
-    def current(self) -> "Finding":
+    def current(self) -> Finding:
         assert self.finding
         return self.finding
 

@@ -40,7 +40,7 @@ class Phrase(NamedTuple):
     daughters: list[Daughter]
 
     @classmethod
-    def at(cls, of: NodeFeatures, node: int) -> "Phrase":
+    def at(cls, of: NodeFeatures, node: int) -> Phrase:
         daughters = [Daughter(int(each), int(of.label[each]), int(of.word[each])) for each in of.daughters_of(node)]
         mother = of.forest.mother[node]
         return cls(int(of.label[node]), NONE if mother == NONE else int(of.label[mother]), daughters)
@@ -84,7 +84,8 @@ class Configurations:
         mother = self._of.label[self._of.forest.mother[nodes]]
         number, first = group(mix(mother, label, other))
         keys = np.column_stack([np.full(len(first), sort), mother[first], label[first], other[first]]).tolist()
-        return dict(zip(map(tuple, keys), map(Seen, np.bincount(number).tolist(), nodes[first].tolist()), strict=True))
+        seen = map(Seen, np.bincount(number).tolist(), nodes[first].tolist(), strict=True)
+        return dict(zip(map(tuple, keys), seen, strict=True))
 
     def times(self, configuration: Configuration) -> int:
         return self._seen[configuration].times if configuration in self._seen else 0

@@ -27,28 +27,28 @@ class Name:
 
 @dataclass(frozen=True)
 class Regex:
-    compiled: "regex.Pattern[str]"
+    compiled: regex.Pattern[str]
 
 
 @dataclass(frozen=True)
 class Related:
     relation: str
-    other: "Pattern"
+    other: Pattern
 
 
 @dataclass(frozen=True)
 class Not:
-    part: "Pattern"
+    part: Pattern
 
 
 @dataclass(frozen=True)
 class All:
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
 class Either:
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 Pattern = Name | Regex | Related | Not | All | Either
