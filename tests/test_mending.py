@@ -148,6 +148,26 @@ def test_suggestions_that_give_the_same_tree_are_listed_once(lead, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("planted", "old", "new"),
+    [
+        (Planted(Kind.STRUCTURE, "AP", "mới", (Edit("unwrap", label="N"),)), "(A mới)", "(Np mới)"),
+        (JOIN, "(V đạp)", "(V máy)"),
+    ],
+)
+def test_a_suggestion_is_withdrawn_while_a_label_or_word_that_it_names_is_another(lead, monkeypatch, planted, old, new):
+    (flag,) = plant(lead, monkeypatch, planted)
+    lead.edit(flag, "(N-H Ðào)", "(Np-H Đào)", change_words=True)
+    assert len(lead.item(flag)["fixes"]) == 1
+    change = lead.edit(flag, old, new, change_words=True)["change"]
+    assert (lead.state(flag), lead.item(flag)["fixes"]) == ("open", [])
+    lead.undo(change)
+    assert len(lead.item(flag)["fixes"]) == 1
+    lead.edit(flag, old, new, change_words=True)
+    lead.scan(detector=DETECTOR)
+    assert len(lead.item(flag)["fixes"]) == 1
+
+
+@pytest.mark.parametrize(
     ("label", "words", "edit"),
     [
         ("A", "mới", Edit("move", target=(0, 1))),

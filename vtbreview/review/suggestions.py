@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
 from nltk import Tree
@@ -44,19 +44,27 @@ def previewed(occurrence: Occurrence, tree: Tree, path: Path, as_found: str | No
 
 
 def _does_the_same(edit: Edit, tree: Tree, as_found: str, key: NodeKey) -> bool:
-    """An edit counts sisters and levels. After a correction nearby, those may be other nodes than its title names."""
-    if edit.width == 1 and edit.op not in MOVES:
-        return True
+    """An edit counts sisters and levels. After a correction nearby, it may reach other nodes than its title names."""
     forest = read_forest([as_found])
-    return _changed_branches(tree_at(forest, 0), edit._replace(path=forest.key_paths(0)[key])) == _changed_branches(
-        tree, edit
-    )
+    return _effect(tree_at(forest, 0), edit._replace(path=forest.key_paths(0)[key])) == _effect(tree, edit)
 
 
-def _changed_branches(tree: Tree, edit: Edit) -> tuple[Counter[Branch], Counter[Branch]]:
-    """Return the branches that an edit removes, and those that it adds."""
-    before, after = _branches(tree), _branches(apply(tree, edit)[0])
-    return before - after, after - before
+class Effect(NamedTuple):
+    """What an edit does beyond the label or bracket of the flagged node itself."""
+
+    words: dict[str, list[str]] | None
+    removed: Counter[Branch] | None = None
+    added: Counter[Branch] | None = None
+
+
+def _effect(tree: Tree, edit: Edit) -> Effect:
+    fixed, _path = apply(tree, edit)
+    words = _changed_words(tree.leaves(), fixed.leaves())
+    names_other_nodes = edit.width > 1 or edit.op in MOVES or edit.label
+    if not names_other_nodes:
+        return Effect(words)
+    before, after = _branches(tree), _branches(fixed)
+    return Effect(words, removed=before - after, added=after - before)
 
 
 def _branches(tree: Tree) -> Counter[Branch]:
