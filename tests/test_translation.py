@@ -3,8 +3,10 @@ import shutil
 from pathlib import Path
 
 import polib
+from django.utils import translation
 from django.utils.html import strip_tags
 
+from detection.messages import Message
 from tests import messages
 
 ROOT = Path(__file__).parents[1]
@@ -30,6 +32,16 @@ def test_no_template_has_words_that_are_not_marked_for_translation():
         bare = re.sub(unmarked, "", path.read_text(encoding="utf-8"))
         text = strip_tags(bare) + " ".join(re.findall(r'(?:title|placeholder|aria-label|alt)="(.*?)"', bare))
         assert set(re.findall(r"[^\W\d]{3,}", text)) <= names, path
+
+
+def test_a_reason_and_a_suggestion_that_the_first_release_stored_come_in_vietnamese():
+    reason = Message(
+        "Under {mother}, the corpus has {usual} {usual_times}, but {found} {times}.",
+        {"mother": "NP", "usual": "N-H", "usual_times": 26, "found": "[NP N-H]", "times": 6},
+    )
+    with translation.override("vi"):
+        assert reason.text(translation.gettext) == "Dưới NP, kho ngữ liệu có N-H 26 lần, nhưng [NP N-H] 6 lần."
+        assert Message("Unwrap {found}", {"found": "NP"}).text(translation.gettext) == "Bỏ ngoặc NP"
 
 
 def test_reasons_meanings_and_refusals_come_in_vietnamese(lead, corpus):

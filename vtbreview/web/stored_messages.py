@@ -1,0 +1,13 @@
+"""Messages that only version 0.1.0 wrote. Its databases still hold them, so they stay in the translation catalogue."""
+
+from detection.messages import _
+
+TEMPLATES = (
+    _("Under {mother}, {label} ends {low} {low_times}, and follows it as a sister {high_times}."),
+    _("Under {mother}, the corpus has {usual} {usual_times}, but {found} {times}."),
+    _("Attach it one level higher"),
+    _("Attach it to the phrase before it"),
+    _("Wrap it in {usual}"),
+    _("Unwrap {found}"),
+    _("Sentences corrected: {n}."),
+)
