@@ -36,6 +36,8 @@ requirements:
 
 # New requirements get an empty environment, since they may call for a newer Python.
 .venv/installed: pyproject.toml requirements.txt $(wildcard locale/*/*/*.po)
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+		{ echo "vtbreview needs Python 3.15 or later. Name it, as in: make run PYTHON=python3.15" >&2; exit 1; }
 	$(PYTHON) -m venv $(if $(filter requirements.txt,$?),--clear) .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
 	touch $@
