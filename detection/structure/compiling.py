@@ -17,7 +17,7 @@ numba.config.CACHE_DIR = str(CACHE)  # type: ignore[attr-defined]
 
 def compiled[Function: Callable[..., object]](function: Function) -> Function:
     """Compiled code lets go of the interpreter's lock, so that a server answers while a scan runs in its process."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, forceinline=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
         dispatcher.enable_caching()
     return cast(Function, dispatcher)

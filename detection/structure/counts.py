@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from detection.arrays import Records
+from detection.arrays import Ints, Records
 from detection.structure.compiling import compiled
 
 # An entry counts a context, or one outcome in a context. Only a context has `outcomes`: how many distinct ones.
@@ -71,6 +71,15 @@ def add(table: Records, context: int, outcome: int, times: int) -> int:
     of_context.key = context
     of_context.times += times
     of_context.outcomes += int(of_pair.times > 0) - int(was_seen)
+    return new_keys
+
+
+@compiled
+def add_all(table: Records, observed: Ints, times: int) -> int:
+    """Do `add` for each row of `observed`, which holds a context and an outcome."""
+    new_keys = 0
+    for row in range(len(observed)):
+        new_keys += add(table, observed[row, 0], observed[row, 1], times)
     return new_keys
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from detection.arrays import Floats, Ints, Records
 from detection.structure import counts
 from detection.structure.compiling import compiled
-from detection.structure.counts import UNSEEN, add, extended, smoothed
+from detection.structure.counts import UNSEEN, add_all, extended, smoothed
 from detection.structure.events import ANY, ATTRIBUTES, DEPENDENT, JUNCTION, PHRASE, WORD, Of, events_of
 from detection.structure.trees import Treebank, load, repaired
 
@@ -75,14 +75,15 @@ def counted(treebank: Treebank, chains: Chains) -> Records:
 def _count_from(treebank: Treebank, chains: Chains, table: Records, sentence: int, room: int) -> int:
     """Count sentences while there is room, and return the first that is left."""
     while sentence < len(treebank.first) - 1 and room > 0:
-        room -= _count(chains, table, events_of(treebank, load(treebank, sentence)), 1)
+        room -= add_all(table, _observed(chains, events_of(treebank, load(treebank, sentence))), 1)
         sentence += 1
     return sentence
 
 
 @compiled
-def _count(chains: Chains, table: Records, events: Ints, times: int) -> int:
-    new_keys = 0
+def _observed(chains: Chains, events: Ints) -> Ints:
+    """Return a row for each model's contexts of each event: the context's key, and the outcome."""
+    observed, size = np.empty((len(events) * len(chains.steps), 2), np.int64), 0
     for row in range(len(events)):
         for model in range(len(chains.start) - 1):
             if events[row, Of.SORTS] & chains.steps[chains.start[model]].sort:
@@ -91,8 +92,9 @@ def _count(chains: Chains, table: Records, events: Ints, times: int) -> int:
                     step = chains.steps[place]
                     context = extended(context, events[row, step.attribute])
                     if step.completes:
-                        new_keys += add(table, context, events[row, step.outcome], times)
-    return new_keys
+                        observed[size, 0], observed[size, 1] = context, events[row, step.outcome]
+                        size += 1
+    return observed[:size]
 
 
 @compiled
@@ -123,12 +125,13 @@ def gains(treebank: Treebank, chains: Chains, table: Records, repairs: Records) 
         sentence = repairs[number].sentence
         tree = load(treebank, sentence)
         events = events_of(treebank, tree)
-        _count(chains, table, events, -1)
+        own = _observed(chains, events)
+        add_all(table, own, -1)
         while number < len(repairs) and repairs[number].sentence == sentence:
             new_events = events_of(treebank, repaired(treebank, tree, repairs[number]))
             _compare(chains, table, events, new_events, result[number])
             number += 1
-        _count(chains, table, events, 1)
+        add_all(table, own, 1)
     return result
 
 
