@@ -12,7 +12,9 @@ from detection.ranking.learning import EXPLORE, next_up
 from detection.scan import Settings, scan, suggested
 from detection.treebank import archives
 from detection.treebank.documents import read_documents
+from detection.treebank.head_marks import mark_of
 from detection.treebank.search.index import Index
+from detection.treebank.trees import parse
 from tests.helpers import read, run_jobs
 from tests.samples import DEMO, DEMO_FILES, PEOPLE, PLAIN, SOUND_TREES, framed
 
@@ -89,6 +91,37 @@ def test_no_detector_suggests_a_label_that_loses_glued_text_or_a_wh(detector):
             for fix in finding.fixes:
                 tree = suggested(forest, finding._replace(fixes=(fix,)), forest.path(finding.node))
                 assert re.search(["7", r"\(WH\S+-1 "][sentence], tree)
+
+
+def first_suggestions(trees):
+    """Return what `tag` suggests for the first tree, beside the demo."""
+    forest = read(framed(trees) + DEMO)
+    findings = scan(forest, Settings("tag"), with_reserve=True)[1]
+    return [each.fixes[0].edit.text for each in findings if forest.sentence[each.node] == 0 and each.score > 0.1]
+
+
+@pytest.mark.parametrize(
+    ("subject", "suggestions"),
+    [
+        ("(N-H chị) (Np Huế)", []),
+        ("(N-H chị) (A Huế)", ["Np"]),
+        ("(A Huế)", ["Np-H"]),
+        ("(Np Huế)", ["Np-H"]),
+    ],
+)
+def test_a_word_that_is_usually_a_head_does_not_become_a_second_one(subject, suggestions):
+    named = PLAIN.replace("(N-H {0})", "{0}")
+    assert first_suggestions([named.format(subject), *[named.format("(Np-H Huế)")] * 30]) == suggestions
+
+
+def test_no_retagging_in_the_demo_gives_a_phrase_a_second_head(demo):
+    study, findings = demo
+    retaggings = [each for each in findings if each.flag.detector in ("tag", "ngram") and not each.reserve]
+    assert retaggings
+    for finding in retaggings:
+        path = study.forest.path(finding.node)
+        mother = parse(suggested(study.forest, finding, path))[tuple(path[:-1])]
+        assert sum(bool(mark_of(daughter.label())) for daughter in mother) <= 1, finding.flag.rule
 
 
 def test_every_count_in_a_reason_is_what_its_link_finds(demo):

@@ -8,12 +8,13 @@ import numpy as np
 
 from detection.arrays import Ints, group, mix
 from detection.findings import Finding, Flag
+from detection.ranking.alternatives import admissible
 from detection.ranking.chances import calibrated
 from detection.ranking.context_counts import ContextCounts
-from detection.ranking.prediction import Prediction, predict
+from detection.ranking.prediction import predict
 from detection.ranking.questions import Question
 from detection.ranking.reasons import Comparison, Reasons
-from detection.ranking.slips import loses_wh, slip_scores
+from detection.ranking.slips import slip_scores
 from detection.ranking.suspects import KINDS, Context, Suspects
 from detection.treebank.features import codes
 
@@ -34,7 +35,7 @@ def suspects(question: Question, contexts: Sequence[tuple[str, Context]], most: 
     of, names = question.of, question.of.labels
     chosen = of.label[question.nodes]
     counts = [ContextCounts(hashes, chosen) for hashes in _hashed(question, [each for _name, each in contexts])]
-    prediction = _keeping_wh(predict(chosen, counts), chosen, names)
+    prediction = admissible(predict(chosen, counts), question)
     found, usual = chosen[prediction.decisions], prediction.alternatives[:, 0]
     scores = slip_scores(names, chosen, found, usual, prediction.of_found, prediction.of_alternatives[:, 0])
     best = np.argsort(-scores, kind="stable")[:most]
@@ -50,7 +51,7 @@ def suspects(question: Question, contexts: Sequence[tuple[str, Context]], most: 
         reason = reasons.explain(shown, node, Comparison(name, times, usual_times))
         examples = (int(question.nodes[example]),) if usual_times else ()
         further = alternatives[suspect, 1:][of_alternatives[suspect, 1:] > WORTH_SUGGESTING]
-        fixes = tuple(question.fix(of.shown(node), names[each]) for each in (usual[suspect], *further))
+        fixes = tuple(question.fix(of.shown(node), names[each]) for each in dict.fromkeys((usual[suspect], *further)))
         return Finding(node, 0, Flag(detector, question.rule(node, name), examples), reason, fixes)
 
     pair, example = group(mix(found[best], usual))
@@ -65,17 +66,6 @@ def _hashed(question: Question, contexts: Sequence[Context]) -> Iterator[Ints]:
     for context in contexts:
         # An odd factor for each place keeps two features with equal values apart, and is quicker than mixing each in.
         yield mix(sum(feature(name) * np.uint64(2 * place + 1) for place, name in enumerate(context.features.split())))
-
-
-def _keeping_wh(prediction: Prediction, chosen: Ints, names: list[str]) -> Prediction:
-    """Drop the alternatives that would lose a `WH`, and the decisions whose likeliest one would."""
-    found = np.broadcast_to(chosen[prediction.decisions, None], prediction.alternatives.shape).ravel()
-    other = prediction.alternatives.ravel()
-    pair, example = group(mix(found, other))
-    loses = np.array([loses_wh(names[found[each]], names[other[each]]) for each in example], bool)[pair]
-    of_alternatives = np.where(loses.reshape(prediction.alternatives.shape), 0, prediction.of_alternatives)
-    kept = of_alternatives[:, 0] > 0
-    return Prediction(*(each[kept] for each in prediction._replace(of_alternatives=of_alternatives)))
 
 
 def _clearest(

@@ -102,13 +102,14 @@ class NodeFeatures:
         return corpus_mark(self.forest, self.tagset)
 
     @cached_property
-    def _marked(self) -> Mask:
+    def has_head_mark(self) -> Mask:
+        """One for each of `labels`."""
         return np.array([self.head_mark in Label.parse(label).functions for label in self.labels])
 
     @cached_property
     def is_head(self) -> Mask:
         """The nodes that have a head mark."""
-        return self._marked[self.label]
+        return self.has_head_mark[self.label]
 
     @cached_property
     def label_category(self) -> Ints:
@@ -127,7 +128,9 @@ class NodeFeatures:
         bare = np.array([not Label.parse(label).functions for label in self.labels])
         of_phrase = np.where(bare, BARE_PHRASE, OTHER_PHRASE)
         of_word = np.where(vocabulary > 0, BARE_PHRASE + vocabulary, 0)
-        return HeadPriority(*(np.where(self._marked, MARKED, each).astype(np.int32) for each in (of_phrase, of_word)))
+        return HeadPriority(
+            *(np.where(self.has_head_mark, MARKED, each).astype(np.int32) for each in (of_phrase, of_word))
+        )
 
     @cached_property
     def priority(self) -> Ints:
