@@ -118,6 +118,15 @@ def test_a_word_flag_is_mended_by_its_word_alone(lead, monkeypatch):
     assert lead.state(flag) == "corrected"
 
 
+def test_a_structure_flag_on_a_word_is_not_mended_by_its_spelling(lead, monkeypatch):
+    (flag,) = plant(lead, monkeypatch, Planted(Kind.STRUCTURE, "V", "đạp", (Edit("wrap", text="VP"),)))
+    lead.edit(flag, "đạp", "máy", change_words=True)
+    assert lead.state(flag) == "open"
+    press_1(lead, flag)
+    assert lead.state(flag) == "corrected"
+    assert "(VP (V máy))" in lead.item(flag)["sentence"]["text"]
+
+
 def test_a_head_mark_flag_is_mended_by_its_label(lead, monkeypatch):
     (flag,) = plant(lead, monkeypatch, HEADLESS)
     lead.edit(flag, "mới", "cũ", change_words=True)
@@ -152,6 +161,9 @@ def test_suggestions_that_give_the_same_tree_are_listed_once(lead, monkeypatch):
     [
         (Planted(Kind.STRUCTURE, "AP", "mới", (Edit("unwrap", label="N"),)), "(A mới)", "(Np mới)"),
         (JOIN, "(V đạp)", "(V máy)"),
+        (SPLIT._replace(edits=(Edit("resegment", text="(N-H chợ) (A lớn)"),)), "(N-H chợ lớn)", "(Np-H chợ lớn)"),
+        (Planted(Kind.HEAD_MARK, "V", "đạp", (Edit("head"),)), "(N-H xe) (V đạp) (AP", "(N xe) (V đạp) (AP-H"),
+        (Planted(Kind.WORD, "E-H", "ở", (Edit("respell", text="tận ở"),)), "(PP", "(T tận) (PP"),
     ],
 )
 def test_a_suggestion_is_withdrawn_while_a_label_or_word_that_it_names_is_another(lead, monkeypatch, planted, old, new):
@@ -162,9 +174,13 @@ def test_a_suggestion_is_withdrawn_while_a_label_or_word_that_it_names_is_anothe
     assert (lead.state(flag), lead.item(flag)["fixes"]) == ("open", [])
     lead.undo(change)
     assert len(lead.item(flag)["fixes"]) == 1
-    lead.edit(flag, old, new, change_words=True)
+
+
+def test_a_scan_renews_a_withdrawn_suggestion(lead, monkeypatch):
+    (flag,) = plant(lead, monkeypatch, JOIN)
+    lead.edit(flag, "(V đạp)", "(V máy)", change_words=True)
     lead.scan(detector=DETECTOR)
-    assert len(lead.item(flag)["fixes"]) == 1
+    assert lead.item(flag)["fixes"][0]["words"]["after"] == ["xe máy"]
 
 
 @pytest.mark.parametrize(

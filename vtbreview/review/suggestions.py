@@ -14,11 +14,14 @@ from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import apply
 from detection.treebank.forest import NodeKey, Path
 from detection.treebank.reader import read_forest
+from detection.treebank.syllables import syllables
 from detection.treebank.trees import holds_word, one_line, tree_at
 from vtbreview.scans.models import Occurrence
 
 MOVES = ("raise", "lower_left", "lower_right")
-Branch = tuple[str, str]  # the labels of a mother and her daughter
+type Branch = tuple[str, str]  # the labels of a mother and her daughter
+type Turnover[T] = tuple[Counter[T], Counter[T]]  # what goes, and what comes
+type ChangedWords = dict[str, list[str]]  # before and after
 
 
 def previewed(occurrence: Occurrence, tree: Tree, path: Path, as_found: str | None) -> list[dict[str, Any]]:
@@ -44,27 +47,41 @@ def previewed(occurrence: Occurrence, tree: Tree, path: Path, as_found: str | No
 
 
 def _does_the_same(edit: Edit, tree: Tree, as_found: str, key: NodeKey) -> bool:
-    """An edit counts sisters and levels. After a correction nearby, it may reach other nodes than its title names."""
+    """After a correction nearby, an edit may reach other nodes than its title names, or overwrite that correction."""
     forest = read_forest([as_found])
     return _effect(tree_at(forest, 0), edit._replace(path=forest.key_paths(0)[key])) == _effect(tree, edit)
 
 
 class Effect(NamedTuple):
-    """What an edit does beyond the label or bracket of the flagged node itself."""
+    """What an edit changes. A correction elsewhere in the sentence leaves all of it the same."""
 
-    words: dict[str, list[str]] | None
-    removed: Counter[Branch] | None = None
-    added: Counter[Branch] | None = None
+    words: ChangedWords | None
+    syllables: ChangedWords | None  # tells a syllable that is added to a word, and so names its neighbours
+    labels: Turnover[str]
+    branches: Turnover[Branch] | None  # only for an edit that counts sisters or levels
 
 
 def _effect(tree: Tree, edit: Edit) -> Effect:
     fixed, _path = apply(tree, edit)
-    words = _changed_words(tree.leaves(), fixed.leaves())
-    names_other_nodes = edit.width > 1 or edit.op in MOVES or edit.label
-    if not names_other_nodes:
-        return Effect(words)
-    before, after = _branches(tree), _branches(fixed)
-    return Effect(words, removed=before - after, added=after - before)
+    counts_nodes = edit.width > 1 or edit.op in MOVES
+    return Effect(
+        words=_changed_words(tree.leaves(), fixed.leaves()),
+        syllables=_changed_words(_syllables(tree), _syllables(fixed)),
+        labels=_turnover(_labels(tree), _labels(fixed)),
+        branches=_turnover(_branches(tree), _branches(fixed)) if counts_nodes else None,
+    )
+
+
+def _turnover[T](before: Counter[T], after: Counter[T]) -> Turnover[T]:
+    return before - after, after - before
+
+
+def _syllables(tree: Tree) -> list[str]:
+    return [syllable.folded for word in tree.leaves() for syllable in syllables(word)]
+
+
+def _labels(tree: Tree) -> Counter[str]:
+    return Counter(node.label() for node in tree.subtrees())
 
 
 def _branches(tree: Tree) -> Counter[Branch]:
@@ -72,7 +89,7 @@ def _branches(tree: Tree) -> Counter[Branch]:
     return Counter((phrase.label(), daughter.label()) for phrase in phrases for daughter in phrase)
 
 
-def _changed_words(before: list[str], after: list[str]) -> dict[str, list[str]] | None:
+def _changed_words(before: list[str], after: list[str]) -> ChangedWords | None:
     """Return the words from the first change to the last. A word that comes or goes is shown with its neighbours."""
     changes = [each for each in SequenceMatcher(None, before, after, False).get_opcodes() if each[0] != "equal"]
     if not changes:

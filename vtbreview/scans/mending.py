@@ -60,7 +60,7 @@ class Comparison:
         elif _chain_length(self._old, key) != _chain_length(self._new, later):
             reach = max(reach, Reach.BRACKETS)
         elif reach == Reach.BRACKETS and self._words_changed and self._keeps_its_brackets(old, new):
-            reach = Reach.NOWHERE if old.rule == new.rule else Reach.DAUGHTER
+            reach = _reach_within_brackets(old, new, kind)
         return Fate(reach, later)
 
     def _reach_of_words(self, old: Node, new: Node) -> Reach:
@@ -77,7 +77,7 @@ class Comparison:
 
     def _keeps_its_brackets(self, old: Node, new: Node) -> bool:
         """Tell whether a node has its mother, daughters and leaves still, but for the words that came or went."""
-        if old.word != new.word or (old.mother and self._later.get(old.mother) != new.mother):
+        if old.mother and self._later.get(old.mother) != new.mother:
             return False
         staying = set(self._later.values())
         for below in (_daughters, _leaves):
@@ -86,6 +86,13 @@ class Comparison:
             if [self._later.get(key) for key in before] != after:
                 return False
         return True
+
+
+def _reach_within_brackets(old: Node, new: Node, kind: str | None) -> Reach:
+    """Say how near a change of words came. A node's own word bears on its label, but is no part of its structure."""
+    if old.word != new.word:
+        return Reach.DAUGHTER if kind == Kind.STRUCTURE else Reach.BRACKETS
+    return Reach.NOWHERE if old.rule == new.rule else Reach.DAUGHTER
 
 
 def _daughters(nodes: dict[NodeKey, Node], key: NodeKey) -> list[Node]:
