@@ -108,6 +108,14 @@ def test_a_letter_or_digit_is_kept_though_the_corpus_lacks_the_word(tag, text):
     assert [each for each in fixed(forest, finding) if f" {text} báo)" not in each] == []
 
 
+@pytest.mark.parametrize("detector", ["form", "all"])
+@pytest.mark.parametrize("typed", ["Ve", "Au", "Mo"])
+def test_a_vowel_that_may_be_a_slip_or_a_syllable_gets_no_suggestion(typed, detector):
+    tree = as_object(f"(NP-DOB (N-H báo) ({typed} mua))")
+    _forest, (finding, *_others) = scanned([tree], detector=detector)
+    assert (finding.flag.rule, finding.fixes) == (f"{typed} ⇒ ?", ())
+
+
 def test_a_consonant_that_may_belong_to_the_category_is_no_text():
     forest, (finding,) = scanned([as_object("(NP-DOB (N-Hp báo))")])
     assert fixed(forest, finding)[0] == as_object("(NP-DOB (N-H báo))")

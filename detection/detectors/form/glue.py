@@ -50,7 +50,7 @@ class Lexicon:
         return Vocabulary(self._features.forest).joiner
 
     @cached_property
-    def _has_compounds(self) -> bool:
+    def has_compounds(self) -> bool:
         return sum(times for word, times in self._words.items() if " " in word) > COMPOUNDING * self._words.total()
 
     def times(self, word: str) -> int:
@@ -64,7 +64,7 @@ class Lexicon:
         if self.times(f"{text} {word}"):
             return True
         completes = self.has_syllable(text) and self.is_fragment(word)
-        return self._has_compounds and (completes or not _could_be_in_a_tag(text))
+        return self.has_compounds and (completes or not _could_be_in_a_tag(text))
 
     def is_fragment(self, word: str) -> bool:
         """Tell whether a word of the corpus stands alone nowhere else."""
@@ -107,6 +107,12 @@ def ends_in_text(typed: str, usage: Usage, lexicon: Lexicon) -> bool:
     """Tell whether a phrase's label has a syllable stuck to it."""
     ends = (typed[place:] for place in range(1, len(typed)) if usage.is_legal(typed[:place], Level.PHRASE))
     return any(not end.isascii() or (len(end) > 1 and lexicon.has_syllable(end)) for end in ends if end.islower())
+
+
+def may_end_in_syllable(typed: str, usage: Usage, lexicon: Lexicon) -> bool:
+    """Tell whether a word's tag is a legal one and a small vowel, which may be a slip or a syllable: `(Ve ngại)`."""
+    tag, last = typed[:-1], typed[-1:]
+    return lexicon.has_compounds and last.islower() and bool(VOWEL.match(last)) and usage.is_legal(tag, Level.WORD)
 
 
 def _may_end_before(tag: str, rest: str, usage: Usage) -> bool:

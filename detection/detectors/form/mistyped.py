@@ -29,7 +29,7 @@ def mistyped_labels(features: NodeFeatures) -> list[Finding]:
             readings = reader.weighed(node, level)
             chance = min(estimate(reader, node, level, next(iter(readings), None)), CERTAIN)
             if usage.has_tagset or chance >= WORTH_FLAGGING:
-                findings.append(describe(reader, node, level, readings, chance))
+                findings.append(describe(reader, node, level, reader.safe(node, level, readings), chance))
     return findings
 
 

@@ -40,6 +40,12 @@ class Reader:
         total = sum(weights[reading] for reading in kept) or 1
         return {reading: weights[reading] / total for reading in kept}
 
+    def safe(self, node: int, level: Level, readings: dict[Reading, float]) -> dict[Reading, float]:
+        """Leave out the readings that may drop a syllable. Where a slip is as likely, the annotator decides."""
+        if level is Level.WORD and glue.may_end_in_syllable(self.features.shown(node), self.usage, self.lexicon):
+            return {reading: chance for reading, chance in readings.items() if reading.text or not reading.slips}
+        return readings
+
     def word(self, node: int, reading: Reading) -> str:
         """Return the node's word with the text that the reading finds in its tag."""
         return reading.text + self.lexicon.joiner + self.forest.words[self.forest.word[node]]
