@@ -1,35 +1,18 @@
 import uuid
 
-import webencodings
-from django.utils.translation import gettext
 from rest_framework import serializers
 
-from detection.treebank.edits.apply import OPERATIONS
 from vtbreview.corpora.api import SentenceSerializer
-from vtbreview.corrections.serializers import ChangeSerializer, Query
+from vtbreview.corrections.serializers import ChangeSerializer
 from vtbreview.review import assignments, filters
 from vtbreview.review.models import Assignment, Kind, Note, Scope, Verdict
 from vtbreview.scans.models import KIND_TITLES, Flag, Occurrence
-from vtbreview.scans.serializers import ScanSettings
-from vtbreview.web.schema import Id, MessageField, PathField
+from vtbreview.web.schema import Id, MessageField
 
 SCORE = (
     "The estimated chance of an error, from 0 to 1. Flags from a scan by the published method, its sets' members in "
     "reserve, and findings that an earlier version stored have scores on other scales."
 )
-
-
-class UploadForm(ScanSettings):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
-    paths = serializers.ListField(
-        child=serializers.CharField(trim_whitespace=False), default=list, help_text="Each file's name with its folders."
-    )
-    encoding = serializers.CharField(default="utf-8", max_length=40)
-
-    def validate_encoding(self, name: str) -> str:
-        if not webencodings.lookup(name):
-            raise serializers.ValidationError(gettext("Unknown. Try utf-8, windows-1258 or utf-16."))
-        return name
 
 
 class FlagSerializer(serializers.ModelSerializer):
@@ -229,24 +212,6 @@ class Saved(serializers.Serializer):
 
 class ChangeUndoForm(Batched):
     partly = serializers.BooleanField(default=False, help_text="Pass over the sentences that were edited since.")
-
-
-class FixForm(Query, Batched):
-    op = serializers.ChoiceField(list(OPERATIONS))
-    text = serializers.CharField(default="", allow_blank=True, max_length=5000)
-    as_of = serializers.IntegerField(min_value=0, max_value=2**53, help_text="From the search that you previewed.")
-    excluded = serializers.ListField(child=PathField(), default=list, help_text="`[sentence, node]` to leave alone.")
-    reason = serializers.CharField(default="", allow_blank=True, max_length=5000)
-
-
-class FixResult(ChangeSerializer):
-    id = serializers.IntegerField(allow_null=True, help_text="Null where every tree went to its flag.")
-    held = serializers.IntegerField(help_text="Trees that wait for a second review or the lead.")
-    passed_over = serializers.IntegerField(help_text="Sentences left alone, as their flags are assigned to others.")
-    notice = MessageField()
-
-    class Meta(ChangeSerializer.Meta):
-        fields = [*ChangeSerializer.Meta.fields, "held", "passed_over", "notice"]
 
 
 class AssignmentSerializer(serializers.ModelSerializer):

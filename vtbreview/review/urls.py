@@ -1,6 +1,6 @@
 from django.urls import path
 
-from vtbreview.review.api import corrections, flags, team, uploads, verdicts
+from vtbreview.review.api import corrections, fixes, flags, team, uploads, verdicts
 from vtbreview.review.views import desk, overview, search
 from vtbreview.review.views import team as team_pages
 from vtbreview.web.routing import Pages, Routes
@@ -19,7 +19,7 @@ routes: Routes = {
     "files": uploads.FileViewSet,
     "sentences": corrections.SentenceViewSet,
     "changes": corrections.ChangeViewSet,
-    "fixes": corrections.FixViewSet,
+    "fixes": fixes.FixViewSet,
     "flags": flags.FlagViewSet,
     "occurrences": flags.OccurrenceViewSet,
     "queue": flags.QueueViewSet,

@@ -1,27 +1,21 @@
-"""The API for saving trees, fixing in bulk, and undoing change sets."""
+"""The API for saving trees, and undoing change sets."""
 
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from vtbreview.corpora.access import InCorpus
-from vtbreview.corpora.api import JobSerializer
 from vtbreview.corpora.models import Role
 from vtbreview.corrections import api as corrections_api
-from vtbreview.corrections.fixes import Fix, same_fix
-from vtbreview.corrections.models import ChangeSet
+from vtbreview.corrections.fixes import same_fix
 from vtbreview.corrections.repairing import repairs_for
 from vtbreview.corrections.serializers import ChangeSerializer, Repairs
-from vtbreview.jobs.models import Job
 from vtbreview.review import receipts
 from vtbreview.review import serializers as forms
-from vtbreview.review.models import Decision
-from vtbreview.review.services import corrections, fixes, undoing
+from vtbreview.review.services import corrections, undoing
 from vtbreview.scans import api as scans_api
 from vtbreview.web.schema import checked
 
@@ -67,27 +61,3 @@ class ChangeViewSet(corrections_api.ChangeViewSet):
             raise PermissionDenied
         undone_by = undoing.undo_change(corpus=self.corpus, user=self.user, change=change, **data)
         return Response(ChangeSerializer(self.get_queryset().get(pk=undone_by.pk)).data, 201)
-
-
-class FixViewSet(InCorpus):
-    roles = {"create": Role.ANNOTATOR}
-
-    @extend_schema(request=forms.FixForm, responses={201: forms.FixResult, 202: JobSerializer})
-    def create(self, request: Request, corpus_id: int) -> Response:
-        """Make an edit at every match, as one change set. A large fix runs as a job."""
-        data = checked(forms.FixForm, request.data)
-        done = fixes.start(corpus=self.corpus, user=self.user, batch=data.pop("batch"), fix=Fix(**data))
-        if isinstance(done, Job):
-            return Response(JobSerializer(done).data, 202)
-        return Response(_fix_result(done), 201)
-
-
-def _fix_result(decision: Decision) -> dict[str, Any]:
-    """Describe a fix's change set, or an empty one, with the counts of the sentences that are not in it."""
-    empty = ChangeSet(author=decision.author, reason=decision.reason, size=0, created=decision.created)
-    return {
-        **ChangeSerializer(receipts.own_change(decision) or empty).data,
-        "held": len(receipts.held(decision)),
-        "passed_over": decision.passed_over,
-        "notice": receipts.fix_report(decision).text(gettext),
-    }

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import webencodings
 from django.conf import settings
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins
+from rest_framework import mixins, serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,9 +18,22 @@ from vtbreview.accounts.api import SignedInViewSet
 from vtbreview.corpora import api as corpora
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.api import CorpusSerializer, JobSerializer
-from vtbreview.review import serializers as forms
 from vtbreview.review.services import uploads
+from vtbreview.scans.serializers import ScanSettings
 from vtbreview.web.schema import checked
+
+
+class UploadForm(ScanSettings):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    paths = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False), default=list, help_text="Each file's name with its folders."
+    )
+    encoding = serializers.CharField(default="utf-8", max_length=40)
+
+    def validate_encoding(self, name: str) -> str:
+        if not webencodings.lookup(name):
+            raise serializers.ValidationError(gettext("Unknown. Try utf-8, windows-1258 or utf-16."))
+        return name
 
 
 class DemoViewSet(SignedInViewSet):
@@ -32,13 +47,13 @@ class UploadViewSet(InCorpus):
     parser_classes = [MultiPartParser]
     pagination_class = None
 
-    @extend_schema(request=forms.UploadForm, responses={202: JobSerializer(many=True)})
+    @extend_schema(request=UploadForm, responses={202: JobSerializer(many=True)})
     def create(self, request: Request, corpus_id: int) -> Response:
         """Import files and scan the corpus. The answer holds the two jobs."""
         if int(request.META.get("CONTENT_LENGTH") or 0) > settings.UPLOAD_BYTES:
             template = _("The upload is larger than the limit of {mb} MB. Pack it, or send it in parts.")
             raise Refusal(template, mb=settings.UPLOAD_BYTES >> 20)
-        data = checked(forms.UploadForm, request.data)
+        data = checked(UploadForm, request.data)
         uploaded, paths, encoding = data.pop("files"), data.pop("paths"), data.pop("encoding")
         if paths and len(paths) != len(uploaded):
             raise Refusal(_("Give one path for each file, or none."))
