@@ -5,17 +5,19 @@ run: .venv/installed
 	$(BIN)/vtbreview serve $(if $(PORT),--port $(PORT))
 
 test: lint programs
+	npm test
 	$(BIN)/pytest
 
 # The tests that use a database again, on PostgreSQL, Redis and two workers, as docker-compose.yml sets them up.
 test-services: programs
 	TEST_SERVICES=1 $(BIN)/pytest
 
-lint: .venv/installed
+lint: .venv/installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npm run lint
 
 # The tests drive a real browser and real servers.
 programs: .venv/installed
@@ -40,6 +42,10 @@ requirements:
 		{ echo "vtbreview needs Python 3.15 or later. Name it, as in: make run PYTHON=python3.15" >&2; exit 1; }
 	$(PYTHON) -m venv $(if $(filter requirements.txt,$?),--clear) .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	touch $@
+
+node_modules/installed: package.json package-lock.json
+	npm ci --no-audit --no-fund
 	touch $@
 
 .PHONY: run test test-services lint programs benchmarks messages requirements

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from detection.treebank import tagset
 
-SKIPPED = [f"--ignore={folder}" for folder in ("tests", "benchmarks", "docs", "build")]
+SKIPPED = [f"--ignore={folder}" for folder in ("tests", "benchmarks", "docs", "build", "node_modules")]
 
 
 def collect(root):

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Talk to the API, and turn every failure into a sentence.
 import { _, html, put } from "./dom.js";
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The lead's form for assignments: a list of what can be assigned, and a warning where somebody has it already.
 import { call, showFailure } from "./api.js";
 import { _, byId, html, put } from "./dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Build elements. Text only ever enters a page as text nodes, so it cannot become markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Child */

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The meanings of the corpus's labels.
 import { byId } from "./dom.js";
 

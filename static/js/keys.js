@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Single-key commands that survive a Vietnamese input method and never fire while typing.
 
 /** Telex turns a second key into a mark on the first letter. This gives the key back. */

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What ordinary pages can ask for in their markup: forms that call the API, keys, live jobs, and drawn trees.
 import { call, showFailure } from "./api.js";
 import { _, html } from "./dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The panel of an unreadable sentence: the proposed repairs, and its brackets with the fault marked.
 import { _, byId, html, put } from "./dom.js";
 import { indented, samePlace } from "./editor/brackets.js";

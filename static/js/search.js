@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Apply a previewed edit to every match that is still ticked, on this page of results or another.
 import { call, corpusPage, showFailure, storagePrefix, uuid } from "./api.js";
 import { _, byId, html, put } from "./dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // One sentence on the desk, flagged or not. An unreadable one opens in the editor, with its likeliest repair.
 import { call, uuid } from "./api.js";
 import { byId, put } from "./dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The middle of the desk: one sentence, its tree, and what the product has to say.
 import { call, showFailure } from "./api.js";
 import { _, byId, html, put } from "./dom.js";

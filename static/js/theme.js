@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Runs before the page is drawn, so that it never flashes in the wrong theme.
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 

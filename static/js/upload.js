@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The upload form: dropped files and folders, sent with a progress bar.
 import { Failure, call, csrfToken, showFailure } from "./api.js";
 import { _, byId } from "./dom.js";

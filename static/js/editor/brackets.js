@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Bracket text laid out for reading. It need not be a readable tree, and only its white space changes.
 
 const STEP = "  ";

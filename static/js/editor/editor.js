@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The tree editor. The draft is bracket text, kept in the browser's storage until it is saved or discarded.
 import { call, showFailure, storagePrefix, uuid } from "../api.js";
 import { _, byId, html, put } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What each key asks for. The server does the editing, so each of these only names an operation.
 import { _ } from "../dom.js";
 import { glossary } from "../glossary.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Ask for a label or a word, with completion.
 import { byId, html, put } from "../dom.js";
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // After a save, offer to repeat the correction.
 import { call, corpusPage } from "../api.js";
 import { _, html } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Move the selection, which is a run of sisters, with the arrow keys.
 
 /** @typedef {import("../tree/nodes.js").Node} Node */

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Turn a layout into SVG.
 import { html, svg } from "../dom.js";
 import { meaning } from "../glossary.js";

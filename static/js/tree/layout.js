@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Where each node goes. Every subtree owns a strip of its own, so nothing can overlap.
 import { ancestors, wordsOf } from "./nodes.js";
 

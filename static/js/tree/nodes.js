@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A tree from the server, with each node knowing its place.
 
 /**

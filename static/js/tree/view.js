@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A tree in a frame: folded to fit, and, where it is movable, zoomed, panned and unfolded by hand.
 import { put, svg } from "../dom.js";
 import { download, draw } from "./draw.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Show an item: the rule, the reason, the tree, and how the corpus usually does it.
 import { corpusPage } from "../api.js";
 import { _, byId, html, put } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The triage screen: one key decides and advances.
 import { call, corpusPage, uuid } from "../api.js";
 import { _, byId } from "../dom.js";

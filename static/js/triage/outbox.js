@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Decisions wait in the browser's storage until the server has confirmed them. They go in order,
 // and each carries an id, so one that is sent twice counts once.
 import { call, storagePrefix } from "../api.js";

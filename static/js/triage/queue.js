@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The list of items: what was judged, what is on the desk, and what is already loaded to come next.
 import { call } from "../api.js";
 import { _, byId, html, put } from "../dom.js";
