@@ -18,11 +18,12 @@ READ = {  # the least role that may GET
         changes-list changes-detail changes-revisions changes-spreadsheet
         search-list checks-list export-list scans-list flags-list
         flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list
-        notes-list notes-questions assignments-list assignments-choices members-list report-list report-spreadsheet""",
+        queue-withheld notes-list notes-questions assignments-list assignments-choices members-list
+        report-list report-spreadsheet""",
     "lead": "adjudication team invitations-list",
 }
 WRITE = {  # the least role that may use any other method
-    "viewer": "sentences-preview queue-list",
+    "viewer": "sentences-preview sentences-rebase queue-list",
     "annotator": "sentences-correct changes-undo fixes-list verdicts-list verdicts-undo notes-list",
     "lead": """corpus-detail uploads-list jobs-cancel jobs-retry changes-approve checks-list checks-detail scans-list
         verdicts-adjudicate assignments-list assignments-detail samples-list members-detail members-reset

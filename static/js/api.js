@@ -2,6 +2,8 @@
 // Talk to the API, and turn every failure into a sentence.
 import { _, html, put } from "./dom.js";
 
+export { uuid } from "./unsent/store.js";
+
 export const corpusPage = `/corpora/${document.body.dataset.corpus}/`;
 /** Starts the names of what this person keeps in the browser for this corpus. */
 export const storagePrefix = `vtbreview/${document.body.dataset.user}/${document.body.dataset.corpus}/`;
@@ -13,13 +15,16 @@ export class Failure extends Error {
    */
   constructor(status, body) {
     const fallback = status ? _("The server failed ({status}).", { status }) : _("The connection is lost.");
-    super(status === 401 ? _("Your sign-in has expired.") : (body?.detail ?? fallback));
+    super(status === 401 ? _("You are no longer signed in as {name}.", { name: document.body.dataset.name }) : (body?.detail ?? fallback));
     this.status = status;
     this.body = body;
     /** Whether the same request may succeed later. */
     this.passing = [0, 401, 429].includes(status) || status >= 500 || this.message.startsWith("CSRF");
   }
 }
+
+/** Dispatches `answer` whenever a call has succeeded. */
+export const connection = new EventTarget();
 
 export const csrfToken = () => document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1] ?? "";
 
@@ -32,11 +37,12 @@ export const csrfToken = () => document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1]
 export async function call(method, path, data) {
   const response = await fetch(path.startsWith("/") ? path : document.body.dataset.api + path, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Author": document.body.dataset.user },
     body: data && JSON.stringify(data),
   }).catch(() => null);
   const body = response?.status === 204 ? {} : await response?.json().catch(() => null);
   if (!response?.ok || !body) throw new Failure(response?.ok ? 0 : (response?.status ?? 0), body);
+  connection.dispatchEvent(new Event("answer"));
   return body;
 }
 
@@ -48,9 +54,4 @@ export async function call(method, path, data) {
 export function showFailure(place, failure, more = "") {
   const signIn = failure.status === 401 && html("a", { href: "/sign-in/", target: "_blank" }, _("Sign in again"));
   put(place, `${failure.message} ${more} `, signIn);
-}
-
-/** A random UUID. `crypto.randomUUID` is missing on plain HTTP. */
-export function uuid() {
-  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }

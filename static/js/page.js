@@ -4,6 +4,9 @@ import { call, showFailure } from "./api.js";
 import { _, html } from "./dom.js";
 import { listen } from "./keys.js";
 import { drawAll } from "./tree/view.js";
+import "./unsent/list.js";
+import { NoteField } from "./unsent/note.js";
+import { here, outbox } from "./unsent/work.js";
 
 /**
  * A form with `data-post`, `data-put`, `data-patch` or `data-delete` goes to that API route. Then the page reloads,
@@ -42,6 +45,19 @@ function showOnce(form, secret) {
   field.select();
 }
 
+/** A reply in a flag's thread. @param {HTMLFormElement} form */
+function setUpReply(form) {
+  const field = new NoteField(form.elements.text, form.elements.question);
+  const problem = form.querySelector("[role=alert]");
+  field.showFor({ id: Number(form.dataset.occurrence), rule: form.dataset.rule });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const fail = (failure) => showFailure(problem, failure, _("Your note is kept in this browser."));
+    field.send()?.then(() => location.reload(), fail);
+    outbox.caughtUp(here.corpus).catch(fail);
+  });
+}
+
 /** @param {HTMLElement} card */
 async function follow(card) {
   const stage = card.querySelector("[data-stage]");
@@ -67,6 +83,7 @@ async function refresh(part) {
 const pressable = [...document.querySelectorAll("[data-press]")];
 if (pressable.length) listen(() => Object.fromEntries(pressable.map((each) => [each.dataset.press, () => each.click()])));
 document.querySelectorAll("[data-refresh]").forEach(refresh);
+document.querySelectorAll("form[data-occurrence]").forEach(setUpReply);
 document.addEventListener("submit", submit);
 document.querySelectorAll("[data-job]").forEach(follow);
 drawAll();

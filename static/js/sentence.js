@@ -2,6 +2,7 @@
 // One sentence on the desk, flagged or not. An unreadable one opens in the editor, with its likeliest repair.
 import { call, uuid } from "./api.js";
 import { byId, put } from "./dom.js";
+import { draftLeftHere } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
 import { offerSameFix, sameFixCommands } from "./editor/same-fix.js";
 import { listen } from "./keys.js";
@@ -35,7 +36,9 @@ function onSave(receipt) {
 }
 
 function edit() {
-  editor?.open({ sentence, tree: chosen?.tree ?? tree, path: chosen?.path ?? null, proposal: chosen, onSave, onClose: show });
+  const task = { sentence, tree: chosen?.tree ?? tree, path: chosen?.path ?? null, proposal: chosen, onSave };
+  task.onClose = () => (task.sentence === sentence ? show() : location.reload()); // it has met a newer version
+  editor?.open(task);
 }
 
 /** @param {import("./repairs.js").Repair} repair */
@@ -56,7 +59,7 @@ const follow = (link) => () => byId(link)?.click();
 const commands = { ...stage.commands, ...sameFixCommands, e: edit, z: undo, j: follow("next"), k: follow("previous"), n: follow("next-unreadable") };
 listen(() => ({ ...choices, ...(editor?.isOpen ? editor.commands : commands) }));
 show();
-if (sentence.problem || editor?.hasDraft(sentence)) edit();
+if (sentence.problem || draftLeftHere()) edit();
 if (sentence.problem) showChosen();
 if (saved) offerSameFix(saved);
 byId("undo").hidden = !saved;

@@ -1,9 +1,11 @@
 // @ts-nocheck
 // The middle of the desk: one sentence, its tree, and what the product has to say.
-import { call, showFailure } from "./api.js";
+import { call, connection, showFailure } from "./api.js";
 import { _, byId, html, put } from "./dom.js";
 import { link, wordsOf } from "./tree/nodes.js";
 import { TreeView } from "./tree/view.js";
+import { describeObstacle } from "./unsent/list.js";
+import { here, outbox, store } from "./unsent/work.js";
 
 /** @typedef {{id: number, file: number, file_name: string, number: number, line: number, version: number, text: string, problem: string | null}} Sentence */
 /** @typedef {import("./tree/nodes.js").Outline} Outline */
@@ -13,6 +15,12 @@ export const view = new TreeView(byId("canvas"), true);
 let shown = null;
 let withContext = false;
 let fading;
+let lastTold;
+/** @type {{failure?: import("./api.js").Failure, more?: string}} */
+let troubled = {};
+
+/** @type {(sentence: Sentence) => string} */
+export const placeOf = (sentence) => `${sentence.file_name.split("/").at(-1)}:${sentence.line}`;
 
 /**
  * @param {Sentence} sentence
@@ -22,7 +30,7 @@ let fading;
  */
 export function show(sentence, tree, path, focus) {
   shown = sentence;
-  put(byId("place"), `${sentence.file_name.split("/").at(-1)}:${sentence.line}`).title = sentence.file_name;
+  put(byId("place"), placeOf(sentence)).title = sentence.file_name;
   const words = byId("words");
   if (!tree) {
     put(words);
@@ -61,22 +69,44 @@ const removeContext = () => document.querySelectorAll("#words .soft").forEach((e
  * Say something for a while.
  * @param {number} seconds
  * @param {...import("./dom.js").Child} content
+ * @returns {() => boolean} whether nothing else has been said since
  */
 export function tell(seconds, ...content) {
   put(byId("told"), ...content);
   clearTimeout(fading);
   fading = setTimeout(() => put(byId("told")), seconds * 1000);
+  lastTold = content;
+  return () => lastTold === content;
 }
 
 /**
- * Show a failure until it is cleared by a call without one.
+ * Show a failure until it is cleared by a call without one or, if it was a passing one, until the server answers.
  * @param {import("./api.js").Failure} [failure]
  * @param {string} [more]
  */
 export function trouble(failure, more) {
-  if (failure) showFailure(byId("trouble"), failure, more);
-  else put(byId("trouble"));
+  troubled = { failure, more };
+  showTrouble();
 }
+
+/** Decisions that cannot be sent come before any other trouble. */
+function showTrouble() {
+  const [place, obstacle] = [document.createElement("p"), outbox.obstacle(here.corpus)];
+  if (obstacle) {
+    const n = outbox.waiting(here.corpus).length;
+    const more = _("Decisions not saved yet: {n}. They are kept in this browser, and sent as soon as possible.", { n });
+    showFailure(place, { status: obstacle.status, message: describeObstacle(obstacle) }, more);
+  } else if (troubled.failure) showFailure(place, troubled.failure, troubled.more);
+  if (place.textContent !== byId("trouble").textContent) put(byId("trouble"), ...place.childNodes); // it is read aloud
+}
+
+function forgetPassingTrouble() {
+  if (troubled.failure?.passing) trouble();
+}
+
+for (const source of [outbox, store]) source.addEventListener("change", showTrouble);
+connection.addEventListener("answer", forgetPassingTrouble);
+addEventListener("online", forgetPassingTrouble);
 
 /** @type {(action: () => void) => () => void} */
 const onTree = (action) => () => view.svg.isConnected && action();

@@ -52,6 +52,18 @@ def _free(corpus: Corpus, user: User, waiting: QuerySet[Occurrence], count: int)
     return ids
 
 
+def withheld(corpus: Corpus, user: User, **chosen: Any) -> dict[str, int]:
+    """Count the open occurrences that match, by why they are not drawn for this person."""
+    chosen["state"] = State.OPEN
+    waiting = filters.filtered(corpus, user, **chosen).exclude(first_reviewer=user)
+    of_others = Q(assignments.for_others(assignments.by_person(corpus), [user.pk]), first_reviewer=None)
+    held = waiting.filter(finding__flag__held_until__gte=timezone.now(), finding__flag__holder__isnull=False)
+    return {
+        "held": held.exclude(finding__flag__holder=user).exclude(of_others).count(),
+        "assigned": waiting.filter(of_others).count(),
+    }
+
+
 def _hold(corpus: Corpus, user: User, on_screen: Sequence[int]) -> None:
     now = timezone.now()
     # The corpus is compared here: in the query it would make SQLite walk the corpus's index instead of the ids.

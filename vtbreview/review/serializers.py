@@ -79,6 +79,11 @@ class QueueForm(OccurrenceFilter):
     shown = serializers.ListField(child=Id(), max_length=5000, default=list, help_text="Ids not to be sent again.")
 
 
+class Withheld(serializers.Serializer):
+    held = serializers.IntegerField(help_text="Those that are on a colleague's screen.")
+    assigned = serializers.IntegerField(help_text="Those that are assigned to others.")
+
+
 class ItemsForm(serializers.Serializer):
     id = serializers.ListField(child=Id(), max_length=200, default=list)
     reviewing = serializers.BooleanField(default=False, help_text="Keep a lead blind, as the queue does.")
@@ -201,6 +206,29 @@ class CorrectionForm(Batched):
     change_words = serializers.BooleanField(default=False)
     occurrence = Id(source="occurrence_id", required=False, help_text="The flag that this mends.")
     finding = _finding_shown()
+    suggested = serializers.BooleanField(
+        default=False,
+        help_text="The text is a suggestion's. It outlasts a newer version while the flag still makes it.",
+    )
+
+
+class DraftForm(serializers.Serializer):
+    version = serializers.IntegerField(min_value=0, help_text="The version that the draft started from.")
+    text = serializers.CharField()
+    take_theirs = serializers.ListField(
+        child=serializers.BooleanField(), default=list, max_length=5000, help_text="For each clash. By default, false."
+    )
+
+
+class ClashSerializer(serializers.Serializer):
+    mine = serializers.CharField(allow_blank=True)
+    theirs = serializers.CharField(allow_blank=True)
+
+
+class RebasedDraft(serializers.Serializer):
+    sentence = SentenceSerializer(help_text="As it stands now.")
+    text = serializers.CharField(help_text="A tree with the changes of both.")
+    clashes = ClashSerializer(many=True, help_text="Where both changed the same nodes, in reading order.")
 
 
 class Saved(serializers.Serializer):

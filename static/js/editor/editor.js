@@ -1,13 +1,18 @@
 // @ts-nocheck
-// The tree editor. The draft is bracket text, kept in the browser's storage until it is saved or discarded.
-import { call, showFailure, storagePrefix, uuid } from "../api.js";
+// The tree editor. The draft is bracket text, and the server makes each edit in it.
+import { call } from "../api.js";
 import { _, byId, html, put } from "../dom.js";
+import { refusing } from "../keys.js";
 import * as stage from "../stage.js";
 import { nodeAt } from "../tree/nodes.js";
-import { TreeView } from "../tree/view.js";
-import { indented, samePlace } from "./brackets.js";
+import { openDraft } from "../unsent/list.js";
+import { here, outbox } from "../unsent/work.js";
+import { indented } from "./brackets.js";
+import { TreeDraft } from "./draft.js";
 import { OPERATIONS, WORD_OPERATIONS } from "./operations.js";
+import { openQuestion } from "./prompt.js";
 import { MOVES, extended } from "./selection.js";
+import { clearSide, showClash, showPreview, showProblem } from "./side.js";
 
 /** @typedef {import("../tree/nodes.js").Node} Node */
 /**
@@ -23,35 +28,38 @@ import { MOVES, extended } from "./selection.js";
  */
 
 const { view } = stage;
-/** @type {(sentence: {id: number}) => string} */
-const draftKey = (sentence) => `${storagePrefix}draft/${sentence.id}`;
+const TYPING_MS = 250; // after the last key, until the typed tree is drawn
 
 /** Show a long one-line tree with a line for each phrase. Saving gives it its file's layout again. @param {string} text */
 const legible = (text) => (text.length < 120 || /[\r\n]/.test(text) ? text : indented(text));
 
 export class Editor {
   isOpen = false;
-  /** @type {import("../keys.js").Commands} */
-  commands = { ...stage.commands, enter: () => this.#inTurn(() => this.#save()), escape: () => this.#discard() };
+  /** @type {TreeDraft} */
+  #draft;
+  /** @type {boolean[] | null} while clashes are being settled: for each so far, whether the other's version is taken */
+  #choices = null;
+  #drawn = ""; // the text of the tree on the stage
   #turn = Promise.resolve();
+  #round = 0; // actions that were asked for in an earlier one are dropped
   #typing;
+  #isSaving = false;
+  /** @type {import("../keys.js").Commands} */
+  #edits = { z: () => this.#step("undo"), "shift+z": () => this.#step("redo"), i: () => this.#onSelection(([node]) => this.#coindex(node)) };
 
   constructor() {
     for (const [key, move] of Object.entries(MOVES)) {
-      this.commands[key] = () => this.#onSelection((selected) => move(selected).every(Boolean) && view.select(move(selected)));
+      this.#edits[key] = () => this.#onSelection((selected) => move(selected).every(Boolean) && view.select(move(selected)));
     }
     for (const [key, request] of Object.entries(OPERATIONS)) {
-      this.commands[key] = () => {
+      this.#edits[key] = () => {
         // Ask at once, so that what is typed next lands in the question and is not taken for keys.
-        const asked = view.selected.length && request(view.selected[0], view.root);
+        const asked = view.selected.length && request(view.selected[0]);
         this.#onSelection(async (selected) => this.#apply(await asked, selected));
       };
     }
-    this.commands.i = () => this.#onSelection(([node]) => this.#coindex(node));
-    this.commands.z = () => this.#inTurn(() => this.earlier.length && this.#preview(this.earlier.pop(), null));
-    byId("brackets").addEventListener("input", () => this.#typed());
-    byId("keep-mine").addEventListener("click", () => this.#rebase(this.draft.text));
-    byId("take-theirs").addEventListener("click", () => this.#rebase(this.task.sentence.text));
+    byId("brackets").addEventListener("input", (event) => this.#typed(event));
+    for (const id of ["why", "change-words"]) byId(id).addEventListener("input", () => this.#keepFields());
     for (const id of ["brackets", "why"]) {
       byId(id).addEventListener("keydown", (event) => {
         const saves = event.key === "Enter" && (id === "why" || event.ctrlKey || event.metaKey);
@@ -63,31 +71,38 @@ export class Editor {
     }
   }
 
-  /** @param {{id: number}} sentence */
-  hasDraft(sentence) {
-    return draftKey(sentence) in localStorage;
+  /** @returns {import("../keys.js").Commands} */
+  get commands() {
+    const always = { ...stage.commands, escape: () => this.#discard() };
+    const edits = { ...this.#edits, enter: () => this.#askToSave() };
+    if (this.#isSaving) return { ...always, ...refusing([...Object.keys(edits), "t", "k"], _("That key did nothing, because the tree is still being saved.")) };
+    if (this.#choices) {
+      const choices = { 1: () => this.#choose(false), 2: () => this.#choose(true) };
+      return { ...always, ...refusing(Object.keys(edits), _("Choose between the two versions first.")), ...choices };
+    }
+    return openQuestion() ? { ...always, enter: edits.enter } : { ...always, ...edits };
   }
 
   /** @param {Task} task */
   open(task) {
-    const { sentence, tree, path, proposal } = task;
-    const kept = JSON.parse(localStorage.getItem(draftKey(sentence)));
-    Object.assign(this, { task, isOpen: true, earlier: [], partner: null });
-    this.draft = kept ?? { text: (proposal ?? sentence).text, version: sentence.version };
+    const { sentence, tree, path } = task;
+    Object.assign(this, { task, isOpen: true, partner: null });
+    const draft = (this.#draft = new TreeDraft(task));
     document.querySelector(".desk").classList.add("editing");
-    [byId("brackets").value, byId("why").value, byId("change-words").checked] = [kept ? this.draft.text : legible(this.draft.text), "", Boolean(kept?.words)];
-    for (const id of ["difference", "conflict", "words-label"]) byId(id).hidden = true;
-    for (const id of ["edit-problem", "told"]) put(byId(id));
-    view.onPick = (node, event) => view.select(event.shiftKey ? extended(view.selected, node) : [node]);
+    this.#fillFields(draft.isKept ? draft.steps.current.text : legible(draft.steps.current.text));
+    clearSide();
+    view.onPick = (node, event) => openQuestion() || view.select(event.shiftKey ? extended(view.selected, node) : [node]);
     view.onDrag = (node, target) => {
       const selected = view.selected.includes(node) ? view.selected : [node];
-      this.#inTurn(() => this.#apply({ op: "move", target: target.path }, selected));
+      if (!openQuestion() && !this.#choices) this.#inTurn(() => this.#apply({ op: "move", target: target.path }, selected));
     };
     stage.show(sentence, tree, path);
+    this.#drawn = sentence.text;
     if (tree) view.select([nodeAt(view.root, path ?? [0])]);
     else view.selected = [];
-    if (kept) stage.tell(4, _("Your unsaved draft is back."));
-    if (kept || sentence.problem) this.#inTurn(() => this.#preview(this.draft.text, null, true));
+    this.#tellOfDrafts();
+    if (draft.steps.current.version !== sentence.version) this.#inTurn(() => this.#rebase([]));
+    else if (draft.isKept || sentence.problem) this.#inTurn(() => this.#draw());
     if (!tree) byId("brackets").focus();
   }
 
@@ -97,29 +112,69 @@ export class Editor {
    */
   startFrom(proposal) {
     this.#inTurn(async () => {
-      if (proposal.text !== this.draft.text) this.earlier.push(this.draft.text);
       this.task.proposal = proposal;
-      await this.#preview(proposal.text, null);
+      if (proposal.text !== this.#text) this.#take({ text: proposal.text });
+      await this.#draw();
       view.select([nodeAt(view.root, proposal.path)]);
     });
   }
 
-  /** Close the editor. A draft stays in storage. */
+  /** Close the editor. A draft stays among the unsent work. */
   leave() {
     clearTimeout(this.#typing);
+    openQuestion()?.close(null);
+    this.#round += 1;
     this.isOpen = false;
-    view.onPick = view.onDrag = null;
+    this.#choices = view.onPick = view.onDrag = null;
     document.querySelector(".desk").classList.remove("editing");
   }
 
-  /** Keys may come faster than answers, so each action waits for the one before. @param {() => unknown} action */
+  get #text() {
+    return this.#draft.steps.current.text;
+  }
+
+  #tellOfDrafts() {
+    const { isKept, rival } = this.#draft;
+    if (isKept) return stage.tell(6, _("Your unsaved draft is back."));
+    if (!rival) return stage.tell(0);
+    const button = html("button", { class: "quiet", onclick: () => openDraft(rival) }, _("Open"));
+    stage.tell(20, _("You have another draft of this sentence."), " ", button);
+  }
+
+  /**
+   * Keys may come faster than answers, so each action waits for the one before. If that fails, those that wait for it
+   * are dropped: Enter must not save a tree without the change that was just refused.
+   * @param {() => unknown} action
+   */
   #inTurn(action) {
-    this.#turn = this.#turn.then(() => this.isOpen && action()).catch((failure) => this.#complain(failure));
+    const round = this.#round;
+    this.#turn = this.#turn
+      .then(() => round === this.#round && action())
+      .catch((failure) => {
+        if (round !== this.#round) return;
+        this.#round += 1;
+        openQuestion()?.close(null);
+        showProblem(failure, this.#text);
+      });
   }
 
   /** @param {(selected: Node[]) => unknown} action */
   #onSelection(action) {
-    this.#inTurn(() => view.selected.length && action(view.selected));
+    this.#inTurn(async () => {
+      if (this.#drawn !== this.#text) await this.#draw();
+      if (view.selected.length) await action(view.selected);
+    });
+  }
+
+  /**
+   * @param {string} route below the sentence
+   * @param {object} data
+   * @returns {Promise<any>} null if the draft has been typed in, or closed, meanwhile
+   */
+  async #ask(route, data) {
+    const [round, text] = [this.#round, this.#text];
+    const answer = await call("POST", `sentences/${this.task.sentence.id}/${route}/`, { text, ...data });
+    return round === this.#round && text === this.#text ? answer : null;
   }
 
   /**
@@ -128,10 +183,10 @@ export class Editor {
    */
   async #apply(request, selected) {
     if (!request || request.text === null) return;
-    const before = this.draft.text;
-    if (WORD_OPERATIONS.includes(request.op)) this.draft.words = byId("change-words").checked = true;
-    await this.#preview(before, { ...request, path: selected[0].path, width: selected.length });
-    this.earlier.push(before);
+    const preview = await this.#ask("preview", { edit: { ...request, path: selected[0].path, width: selected.length } });
+    if (!preview) return;
+    this.#take({ text: preview.text, ...(WORD_OPERATIONS.includes(request.op) && { changeWords: true }) });
+    this.#show(preview);
   }
 
   /** @param {Node} node */
@@ -142,91 +197,136 @@ export class Editor {
     stage.tell(8, _("Select its partner and press I again. Pressing I on the same node removes its index."));
   }
 
-  #typed() {
-    this.#keep(byId("brackets").value);
+  /** @param {"undo" | "redo"} direction */
+  #step(direction) {
+    this.#inTurn(() => {
+      if (!this.#draft.steps[direction]()) return;
+      this.#draft.keep();
+      this.#fillFields(legible(this.#text));
+      this.#drawSoon(0);
+    });
+  }
+
+  /** @param {Partial<import("./steps.js").Step>} change */
+  #take(change) {
+    this.#draft.steps.take(change);
+    this.#draft.keep();
+    this.#fillFields(legible(this.#text));
+  }
+
+  /** @param {InputEvent} event */
+  #typed(event) {
+    openQuestion()?.close(null);
+    this.#stopChoosing();
+    this.#draft.steps.type(byId("brackets").value, event.timeStamp, /[\s)]/.test(event.data ?? ""));
+    this.#draft.keep();
+    this.#drawSoon(TYPING_MS);
+  }
+
+  #keepFields() {
+    this.#draft.reason = byId("why").value;
+    this.#draft.steps.amend({ changeWords: byId("change-words").checked });
+    this.#draft.keep();
+  }
+
+  /** @param {string} brackets */
+  #fillFields(brackets) {
+    byId("brackets").value = brackets;
+    byId("why").value = this.#draft.reason;
+    byId("change-words").checked = this.#draft.steps.current.changeWords;
+  }
+
+  /** A text that is half typed cannot be read, and that is no reason to drop the keys that follow. @param {number} delay */
+  #drawSoon(delay) {
     clearTimeout(this.#typing);
-    this.#typing = setTimeout(() => this.#inTurn(() => this.#preview(this.draft.text, null, true)), 250);
+    const draw = () => this.#drawn !== this.#text && this.#draw().catch((failure) => this.isOpen && showProblem(failure, this.#text));
+    this.#drawn = "";
+    this.#typing = setTimeout(() => this.#inTurn(draw), delay);
   }
 
-  /** @param {string} text */
-  #keep(text) {
-    this.draft = { ...this.draft, text, batch: uuid() };
-    if ([this.task.sentence.text, this.task.proposal?.text].includes(text)) localStorage.removeItem(draftKey(this.task.sentence));
-    else localStorage.setItem(draftKey(this.task.sentence), JSON.stringify(this.draft));
+  async #draw() {
+    const preview = await this.#ask("preview", {});
+    if (preview) this.#show(preview);
   }
 
-  /**
-   * @param {string} text
-   * @param {object | null} edit
-   * @param {boolean} typed the text is the person's own, and is left as they typed it
-   */
-  async #preview(text, edit, typed = false) {
-    const { sentence } = this.task;
-    const result = await call("POST", `sentences/${sentence.id}/preview/`, { text, edit: edit ?? undefined });
-    if (!this.isOpen || sentence.id !== this.task.sentence.id) return;
-    if (!typed) {
-      this.#keep(result.text);
-      byId("brackets").value = legible(result.text);
-    }
-    const path = result.path ?? view.selected[0]?.path ?? [0];
-    stage.show(sentence, result.tree, null, path);
+  /** @param {any} preview */
+  #show(preview) {
+    const path = preview.path ?? view.selected[0]?.path ?? [0];
+    this.#drawn = this.#text;
+    stage.show(this.task.sentence, preview.tree, null, path);
     view.select([nodeAt(view.root, path)]);
-    put(byId("edit-problem"));
-    byId("words-label").hidden = !result.words_changed;
-    byId("conflict").hidden = this.draft.version === sentence.version;
-    byId("difference").hidden = !result.changed || !result.before;
-    byId("before").hidden = !result.before;
-    if (result.before && result.changed) new TreeView(byId("before")).show(result.before, null, path);
-    const rules = result.rules.slice(0, 6).map(({ rule, count }) =>
-      html("p", { class: count ? "good" : "bad" }, count ? _("✓ {rule} is attested ({count})", { rule, count }) : _("✗ {rule} is not attested", { rule })),
-    );
-    const labels = result.unknown_labels.map((label) => html("p", { class: "bad" }, _("✗ {label} is not in the tag set", { label })));
-    put(byId("attested"), ...labels, ...rules);
+    showPreview(preview, path);
   }
 
-  /** @param {import("../api.js").Failure} failure */
-  #complain(failure) {
-    const [place, offset] = [byId("edit-problem"), failure.body?.offset];
-    showFailure(place, failure, failure.passing ? _("Your draft is kept in this browser.") : "");
-    if (offset === undefined) return;
-    const letters = [...this.draft.text.trim()];
-    const part = (start, end) => letters.slice(Math.max(0, start), end).join("").replace(/\s+/g, " ");
-    const caret = samePlace(this.draft.text.trim(), offset, byId("brackets").value);
-    const go = () => (byId("brackets").focus(), byId("brackets").setSelectionRange(caret, caret + 1));
-    const spot = html("code", {}, part(offset - 24, offset), html("mark", {}, part(offset, offset + 1) || "␣"), part(offset + 1, offset + 16));
-    place.append(html("button", { class: "quiet", onclick: go }, spot));
+  /** What stands in the prompt is on the screen, so it is saved too. What is typed from now on would not be. */
+  async #askToSave() {
+    openQuestion()?.accept();
+    this.#isSaving = byId("brackets").readOnly = byId("why").readOnly = true;
+    this.#inTurn(() => this.#save());
+    await this.#turn;
+    this.#isSaving = byId("brackets").readOnly = byId("why").readOnly = false;
   }
 
   async #save() {
     const { sentence, occurrence, finding, proposal, onSave } = this.task;
-    const { text, version, batch = uuid() } = this.draft;
-    const reason = byId("why").value || (text === proposal?.text ? proposal.title : "");
-    const data = { text, version, batch, occurrence, finding, reason, change_words: byId("change-words").checked };
+    const { text, version, changeWords } = this.#draft.steps.current;
+    const [draft, round] = [this.#draft, this.#round];
+    const reason = draft.reason || (text === proposal?.text ? proposal.title : "");
+    const data = { text, version, batch: draft.batch, occurrence, finding, reason, change_words: changeWords };
     try {
+      await outbox.caughtUp(here.corpus);
       const saved = await call("POST", `sentences/${sentence.id}/correct/`, data);
-      localStorage.removeItem(draftKey(sentence));
-      this.leave();
+      draft.drop();
+      if (round === this.#round) this.leave();
       onSave(saved);
     } catch (failure) {
-      if (failure.status !== 409) throw failure;
-      const saved = await call("GET", `sentences/${sentence.id}/`).catch(() => null);
-      if (!saved || saved.version === version) throw failure; // something other than a newer version is in the way
-      this.task.sentence = saved;
-      await this.#preview(text, null, true);
+      const now = failure.status === 409 && (await call("GET", `sentences/${sentence.id}/`).catch(() => null));
+      if (now && now.version !== version) return await this.#rebase([]);
+      if (failure.status === 400 && this.#drawn !== text) await this.#draw(); // it may ask about the words
+      throw failure;
     }
   }
 
-  /** Go on from the version that somebody else saved. @param {string} text */
-  #rebase(text) {
-    document.activeElement.blur();
-    this.earlier.push(this.draft.text);
-    this.draft.version = this.task.sentence.version;
-    this.#inTurn(() => this.#preview(text, null));
+  /**
+   * Join the draft with what has been saved meanwhile, and ask where the two clash. The person then saves what they see.
+   * @param {boolean[]} choices
+   */
+  async #rebase(choices) {
+    const joined = await this.#ask("rebase", { version: this.#draft.steps.current.version, take_theirs: choices });
+    if (!joined) return;
+    const { sentence, text, clashes } = joined;
+    if (choices.length && sentence.version !== this.task.sentence.version) return this.#rebase([]); // these are other clashes
+    const preview = await this.#ask("preview", { text });
+    if (!preview) return;
+    this.#round += 1; // keys that were pressed before this was on the screen
+    openQuestion()?.close(null);
+    this.task.sentence = sentence;
+    this.#stopChoosing();
+    if (choices.length < clashes.length) {
+      this.#choices = choices;
+      showClash(clashes, choices.length);
+    } else {
+      this.#take({ text: preview.text, version: sentence.version });
+      const isNew = _("This sentence was saved meanwhile, and your changes are joined with that version. Check the tree, and save.");
+      put(byId("joined"), preview.changed ? isNew : _("This sentence was saved meanwhile. Your draft adds nothing to it.")).hidden = false;
+    }
+    this.#show(preview);
+  }
+
+  /** @param {boolean} takesTheirs */
+  #choose(takesTheirs) {
+    const choices = [...this.#choices, takesTheirs];
+    this.#inTurn(() => this.#rebase(choices));
+  }
+
+  #stopChoosing() {
+    this.#choices = null;
+    byId("clashes").hidden = byId("joined").hidden = true;
   }
 
   #discard() {
-    if (this.hasDraft(this.task.sentence) && !confirm(_("Discard your changes to this tree?"))) return;
-    localStorage.removeItem(draftKey(this.task.sentence));
+    if (this.#draft.isKept && !confirm(_("Discard your changes to this tree?"))) return;
+    this.#draft.drop();
     this.leave();
     this.task.onClose();
   }

@@ -2,7 +2,8 @@
 // What each key asks for. The server does the editing, so each of these only names an operation.
 import { _ } from "../dom.js";
 import { glossary } from "../glossary.js";
-import { ask } from "./prompt.js";
+import { relabelling, withoutIndex } from "./labels.js";
+import { ask, askLabel } from "./prompt.js";
 
 /** @typedef {import("../tree/nodes.js").Node} Node */
 /** @typedef {{op: string, text?: string | null}} Request a null text means that the person cancelled */
@@ -15,15 +16,15 @@ const addEmpty = (op) => async () => {
   return { op, text: await ask(_("Label and empty element"), shapes[0] ?? "NP *", Object.fromEntries(shapes.map((shape) => [shape, ""]))) };
 };
 
-/** @type {Record<string, (node: Node, root: Node) => Request | Promise<Request>>} */
+/** @type {Record<string, (node: Node) => Request | Promise<Request>>} */
 export const OPERATIONS = {
-  r: async (node) => ({
-    op: "category",
-    text: await ask(_("New category"), node.label, node.word && !node.silent ? glossary.words : glossary.phrases),
-  }),
-  f: async () => ({ op: "function", text: await ask(_("Function tag to add or remove"), "", glossary.functions) }),
+  async r(node) {
+    const shown = withoutIndex(node.label);
+    return relabelling(shown, await askLabel(_("New label"), shown, node.word && !node.silent ? glossary.words : glossary.phrases));
+  },
+  f: async () => ({ op: "function", text: await askLabel(_("Function tag to add or remove"), "", glossary.functions) }),
   m: () => ({ op: "head", text: glossary.head_mark }),
-  w: async () => ({ op: "wrap", text: await ask(_("New phrase"), "", glossary.phrases) }),
+  w: async () => ({ op: "wrap", text: await askLabel(_("New phrase"), "", glossary.phrases) }),
   u: () => ({ op: "unwrap" }),
   h: () => ({ op: "raise" }),
   l: () => ({ op: "raise_last" }),
@@ -33,6 +34,6 @@ export const OPERATIONS = {
   9: addEmpty("empty_after"),
   x: () => ({ op: "remove_empty" }),
   s: async (node) => ({ op: "split", text: await ask(_("Put a | where the word splits"), node.word?.replace(/[ _]/, "|") ?? "") }),
-  j: (_node, root) => ({ op: "join", text: root.leaves.some((leaf) => /._./.test(leaf.word)) ? "_" : " " }),
+  j: () => ({ op: "join" }),
   p: async (node) => ({ op: "respell", text: await ask(_("New spelling"), node.word ?? "") }),
 };

@@ -23,8 +23,7 @@ export function showItem(item) {
   showScores(occurrence);
   showThread(item);
   if (!byId("note")) return;
-  byId("note").value = item.note ?? "";
-  byId("all").checked = byId("asking").checked = false;
+  byId("all").checked = false;
   byId("all-label").hidden = item.examples < 2;
   put(byId("all-text"), _("all {n} examples", { n: item.examples }));
 }
@@ -53,14 +52,20 @@ export function showThread({ notes }) {
   put(byId("thread"), ...notes.map(entry)).hidden = !notes.length;
 }
 
-/** @param {boolean} exhausted whether the queue is known to be empty */
-export function showEnd(exhausted) {
+/** @param {import("./queue.js").Queue} queue one that has nothing more loaded */
+export async function showEnd(queue) {
   for (const id of ["kind", "state", "example", "evidence", "all-label"]) if (byId(id)) byId(id).hidden = true;
   put(byId("rule"), _("Review"));
   put(byId("reason"));
-  if (!exhausted) return stage.showNothing(_("Loading…"));
-  const advice = location.search ? _("Nothing more matches these filters.") : _("Nothing is waiting for you.");
+  if (!queue.exhausted) return stage.showNothing(_("Loading…"));
+  const advice = html("p", {}, location.search ? _("Nothing more matches these filters.") : _("Nothing is waiting for you."));
   stage.showNothing(html("h2", {}, _("End of the queue")), advice, html("a", { href: corpusPage }, _("Back to the overview")));
+  const { held, assigned } = (await queue.withheld().catch(() => null)) ?? {};
+  const reasons = [
+    held && _("Matching flags that colleagues are reviewing: {n}. They come back 15 minutes after a colleague stops.", { n: held }),
+    assigned && _("Matching flags that are assigned to others: {n}.", { n: assigned }),
+  ].filter(Boolean);
+  if (reasons.length) put(advice, reasons.join(" "));
 }
 
 /** @param {{text: string, kind?: string, query?: string}} piece */

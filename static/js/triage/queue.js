@@ -19,7 +19,6 @@ import { trouble } from "../stage.js";
  * @property {string[]} notices
  * @property {import("../tree/nodes.js").Outline | null} proposed this person's own tree, while it waits
  * @property {{author: string, text: string, question: boolean, created: string}[]} notes
- * @property {string} [note] one that is still being written
  * @property {number} [saving] decisions on it that the server has not confirmed
  */
 
@@ -56,9 +55,21 @@ export class Queue {
     return this.items[this.position];
   }
 
-  async start() {
+  /** @param {number} [occurrence] to open on */
+  async start(occurrence) {
     if (!Object.keys(this.#filters).length) this.items = await call("GET", "queue/recent/").catch(() => []);
-    this.moveTo(this.items.length);
+    this.position = this.items.length;
+    this.moveTo(occurrence ? await this.placeOf(occurrence).catch(() => this.position) : this.position);
+  }
+
+  /** @param {number} id */
+  inSentence(id) {
+    return this.items.filter((item) => item.sentence.id === id);
+  }
+
+  /** @returns {Promise<{held: number, assigned: number} | null>} the matching flags that are left to colleagues */
+  async withheld() {
+    return this.#drawing ? call("GET", `queue/withheld/?${new URLSearchParams(this.#filters)}`) : null;
   }
 
   /** @param {number} position */
@@ -72,13 +83,18 @@ export class Queue {
   /**
    * Fetch loaded items anew. One that has been judged again meanwhile is left to its own answer.
    * @param {Item[]} items
+   * @returns {Promise<Item[]>} those whose tree or finding has changed
    */
   async reload(items) {
+    const changed = [];
     for (const fresh of await this.#fetch(items.slice(-KEPT_BEHIND).map((item) => item.occurrence.id))) {
       const item = items.find((each) => each.occurrence.id === fresh.occurrence.id);
-      if (!item.saving) Object.assign(item, fresh);
+      if (item.saving || fresh.sentence.version < item.sentence.version) continue;
+      if (fresh.sentence.version !== item.sentence.version || fresh.occurrence.finding !== item.occurrence.finding) changed.push(item);
+      Object.assign(item, fresh);
     }
     this.draw();
+    return changed;
   }
 
   /**
@@ -118,7 +134,7 @@ export class Queue {
       const fresh = await call("POST", "queue/", { ...this.#filters, shown, count: AHEAD + 1 - ahead.length });
       const waited = !this.current;
       this.exhausted = !fresh.length;
-      this.items.push(...fresh);
+      this.items.push(...fresh.filter((item) => !this.items.some((each) => each.occurrence.id === item.occurrence.id)));
       if (waited) this.onMove();
       this.draw();
     } catch (failure) {

@@ -74,6 +74,13 @@ class QueueViewSet(InCorpus):
         """The occurrences that you judged last."""
         return self._items(queue.recent(self.corpus, self.user), reviewing=False)
 
+    @extend_schema(parameters=[forms.OccurrenceFilter], responses=forms.Withheld)
+    @action(detail=False)
+    def withheld(self, request: Request, corpus_id: int) -> Response:
+        """Count the open occurrences that match the filters, but that your queue leaves to colleagues."""
+        chosen = checked(forms.OccurrenceFilter, request.query_params)
+        return Response(forms.Withheld(queue.withheld(self.corpus, self.user, **chosen)).data)
+
     @extend_schema(parameters=[forms.ItemsForm], responses=forms.Screen)
     @action(detail=False)
     def again(self, request: Request, corpus_id: int) -> Response:

@@ -1,0 +1,28 @@
+// The signed-in person's unsent work, as this page sees it. Every page loads this, and so sends what waits.
+import { call } from "../api.js";
+import { _ } from "../dom.js";
+import { Drafts } from "./drafts.js";
+import { Outbox } from "./outbox.js";
+import { takeOverReleased } from "./released.js";
+import { Store } from "./store.js";
+
+const RETRY_MS = 2000;
+const { user = "", corpus = "", corpusName = "" } = document.body.dataset;
+
+export const store = new Store(localStorage, user);
+export const drafts = new Drafts(store, new Store(sessionStorage, user));
+export const outbox = new Outbox(store, call);
+/** The part of an entry's description that is this page's. */
+export const here = { corpus, corpusName, page: location.pathname + location.search + location.hash };
+
+/** @param {number | string} occurrence */
+export const flagPage = (occurrence) => `/corpora/${corpus}/review/?state=any&occurrence=${occurrence}`;
+
+takeOverReleased(localStorage, user, store, { request: _("A decision"), draft: _("A tree") });
+outbox.flush();
+setInterval(() => outbox.flush(), RETRY_MS);
+addEventListener("online", () => outbox.flush());
+addEventListener("storage", () => store.dispatchEvent(new Event("change")));
+addEventListener("beforeunload", (event) => {
+  if (store.isFull) event.preventDefault();
+});
