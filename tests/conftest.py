@@ -11,6 +11,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 from playwright.sync_api import sync_playwright
 
+from tests.browsing import MISTYPED, sign_in
 from tests.helpers import Person, run_jobs
 from tests.processes import SERVICES, Deployment
 from tests.samples import TOO_LOW
@@ -50,6 +51,12 @@ def lead(transactional_db):
 def corpus(lead):
     """A scanned corpus with one phrase attached too low, twice. Requests by `lead` go to it."""
     return lead.new_corpus({"a.prd": TOO_LOW}, detector="published")
+
+
+@pytest.fixture
+def mistyped(lead):
+    """A scanned corpus with six flags on one mistyped label, in place of `corpus`."""
+    return lead.new_corpus({"a.prd": MISTYPED}, detector="form")
 
 
 @pytest.fixture
@@ -97,14 +104,11 @@ def site(browser, live_server, lead):
         contexts.append(browser.new_context(base_url=live_server.url, viewport={"width": 1366, "height": 768}))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
-        page.on("pageerror", errors.append)
+        contexts[-1].on("weberror", lambda raised: errors.append(raised.error))
         page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         if name:
             page.goto("/")
-            page.fill("[name=username]", name)
-            page.fill("[name=password]", Person.PASSWORD)
-            page.keyboard.press("Enter")
-            page.wait_for_url("/")
+            sign_in(page, name)
         return page
 
     runner = threading.Thread(target=work)

@@ -1,13 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.helpers import Person
+from tests.browsing import press
 from tests.samples import ODD, SOUND_TREES, UNDER_AP, framed
-from tests.test_corrections import correct
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def test_correct_repeat_undo_repair_and_export(site, lead):
@@ -36,28 +30,6 @@ def test_correct_repeat_undo_repair_and_export(site, lead):
         "(A-H mới) (PP-LOC (E-H ở) (NP (N-H nhà)))))", "(A-H mới)) (PP-LOC (E-H ở) (NP (N-H nhà))))", 1
     )
     assert lead.export()["a.prd"].decode() == fixed.replace("Mưa rơi", "(S (NP (N Mưa))\n   (VP (V rơi)))")
-
-
-def test_a_draft_survives_a_reload_and_somebody_elses_save(site, lead, corpus):
-    sentence = lead.get("sentences/", number=12)["results"][0]
-    page = site("lead")
-    page.goto(f"/corpora/{corpus.pk}/sentences/{sentence['id']}/")
-    page.wait_for_selector("#canvas svg")
-    press(page, "e", "ArrowDown", "r")
-    page.keyboard.type("xp\n")
-    expect(page.locator("#brackets")).to_have_value(sentence["text"].replace("NP-SUB", "XP-SUB"))
-    page.drag_and_drop("#canvas .node[data-path='0.1.1']", "#canvas .node[data-path='0']")
-    expect(page.locator("#attested")).to_contain_text("S → XP VP NP is not attested")
-    page.reload()
-    expect(page.locator("#attested")).to_contain_text("S → XP VP NP")
-    correct(Person("an", corpus, "annotator"), sentence, "V-H", "A-H")
-    press(page, "Enter")
-    expect(page.locator("#conflict")).to_be_visible()
-    expect(page.locator("#before")).to_contain_text("A-H")
-    page.click("#keep-mine")
-    press(page, "Enter")
-    expect(page.locator("#told")).to_contain_text("Saved")
-    assert lead.get(f"sentences/{sentence['id']}/")["version"] == 2
 
 
 def test_a_bulk_fix_leaves_false_alarms_unticked(site, lead):

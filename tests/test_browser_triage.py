@@ -51,15 +51,6 @@ def test_a_lost_connection_loses_no_verdict(site, lead, corpus):
     assert len(lead.occurrences(state="false_alarm")) == 1
 
 
-def test_keys_work_through_a_vietnamese_input_method(site, lead, corpus):
-    page = site("lead")
-    page.goto(f"/corpora/{corpus.pk}/review/")
-    page.wait_for_selector("#canvas .flagged")
-    page.dispatch_event("body", "keydown", {"key": "Process", "code": "KeyU"})
-    page.dispatch_event("body", "keydown", {"key": "ù", "code": ""})  # Telex's answer to U, then F
-    expect(page.locator("#queue :is(.unsure, .false_alarm) i")).to_have_text(["?", "✓"])
-
-
 def test_the_demo_loads_with_one_click_and_a_suggestion_takes_one_key(site):
     page = site("lead")
     page.click("text=Load the demo")

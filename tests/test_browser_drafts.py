@@ -1,0 +1,185 @@
+"""The editor saves what is on the screen, and a draft belongs to its tab."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import edit_sentence, new_tab, press, relabel, review
+from tests.test_corrections import correct
+
+SAFARI = """addEventListener("mousedown", (event) => {
+  if (!event.target.closest("button")) return;
+  event.preventDefault();
+  document.activeElement.blur();
+}, true)"""  # there a button that is clicked takes no focus
+
+
+@pytest.fixture
+def sentence(lead, corpus):
+    """(S (NP-SUB (N-H học sinh)) (VP (V-H mua) (NP-DOB (N-H báo))) (. .))"""
+    return lead.get("sentences/", number=12)["results"][0]
+
+
+@pytest.fixture
+def page(site, corpus, sentence):
+    """In the editor, with the subject selected."""
+    page = edit_sentence(site("lead"), corpus, sentence)
+    press(page, "ArrowDown")
+    return page
+
+
+def expect_brackets(page, *pieces):
+    for piece in pieces:
+        expect(page.locator("#brackets")).to_have_value(re.compile(re.escape(piece)))
+
+
+def saved(page, lead, sentence):
+    expect(page.locator("#told")).to_contain_text("Saved")
+    return lead.get(f"sentences/{sentence['id']}/")["text"]
+
+
+def test_each_of_two_tabs_keeps_its_draft(page, lead, corpus, sentence):
+    other = edit_sentence(new_tab(page), corpus, sentence)
+    relabel(page, "XP")
+    relabel(other, "SQ")
+    for tab, start in [(page, "(S (XP-SUB"), (other, "(SQ (NP-SUB")]:
+        tab.reload()
+        expect_brackets(tab, start)
+        expect(tab.locator("#unsent")).to_have_text("Unsent: 2")
+    press(page, "Enter")
+    assert saved(page, lead, sentence).startswith("(S (XP-SUB")
+    other.reload()
+    expect(other.locator("#joined")).to_be_visible()
+    press(other, "Enter")
+    assert saved(other, lead, sentence).startswith("(SQ (XP-SUB")
+    expect(page.locator("#unsent")).to_be_hidden()
+
+
+def test_a_closed_tabs_draft_is_offered_but_not_forced(page, corpus, sentence):
+    relabel(page, "XP")
+    other = new_tab(page)
+    page.close()
+    edit_sentence(other, corpus, sentence)
+    expect(other.locator("#brackets")).to_have_value(sentence["text"])
+    other.click("#told >> text=Open")
+    expect_brackets(other, "XP-SUB")
+
+
+def test_two_peoples_changes_to_different_nodes_are_both_kept_even_after_undo(page, lead, an, sentence):
+    relabel(page, "XP")
+    page.drag_and_drop("#canvas .node[data-path='0.1.1']", "#canvas .node[data-path='0']")
+    expect(page.locator("#attested")).to_contain_text("S → XP VP NP is not attested")
+    correct(an, sentence, "V-H", "A-H")
+    press(page, "Enter")
+    expect_brackets(page, "(XP-SUB", "(VP (A-H mua)) (NP-DOB")
+    press(page, "z")
+    expect_brackets(page, "V-H")
+    press(page, "Enter")
+    expect_brackets(page, "A-H")
+    press(page, "Enter")
+    assert saved(page, lead, sentence) == "(S (XP-SUB (N-H học sinh)) (VP (A-H mua)) (NP-DOB (N-H báo)) (. .))"
+
+
+def test_the_author_chooses_only_where_two_changes_clash(page, lead, an, sentence):
+    page.fill("#brackets", "(SQ (XP-SUB (N-H học sinh)) (VP (R-H mua) (NP-DOB (N-H báo))) (. .))")
+    theirs = "(S (YP-SUB (N-H học sinh)) (VP (A-H mua) (NP-DOB (Np-H báo))) (. .))"
+    correct(an, sentence, sentence["text"], theirs)
+    press(page, "Control+Enter")
+    expect(page.locator("#clashes code")).to_have_text(["(XP-SUB học sinh)", "(YP-SUB học sinh)"])
+    press(page, "Enter")
+    expect(page.locator("#hint")).to_contain_text("Choose between")
+    press(page, "1")
+    expect(page.locator("#clashes")).to_contain_text("Clash 2 of 2")
+    page.click("text=Take theirs")
+    expect(page.locator("#joined")).to_be_visible()
+    press(page, "Enter")
+    assert saved(page, lead, sentence) == "(SQ (XP-SUB (N-H học sinh)) (VP (A-H mua) (NP-DOB (Np-H báo))) (. .))"
+
+
+def test_save_takes_the_label_in_the_prompt(page, lead, sentence):
+    press(page, "r")
+    page.keyboard.type("xp")
+    page.click("button:has-text('Save')")
+    assert "(XP-SUB" in saved(page, lead, sentence)
+
+
+def test_nothing_is_saved_without_a_label_that_was_refused(page, lead, sentence):
+    relabel(page, "XP")
+    press(page, "w")
+    page.keyboard.type("a b")
+    page.click("button:has-text('Save')")
+    expect(page.locator("#edit-problem")).to_contain_text("cannot be a label")
+    assert lead.changes() == []
+
+
+def test_apply_works_where_a_button_takes_no_focus(page):
+    page.evaluate(SAFARI)
+    page.click("text=Relabel")
+    page.keyboard.type("xp")
+    page.click("#prompt button")
+    expect_brackets(page, "(XP-SUB")
+
+
+def test_a_function_tag_that_is_deleted_in_the_prompt_goes(page):
+    press(page, "r", "End", *["Backspace"] * len("-SUB"), "Enter")
+    expect_brackets(page, "(S (NP (N-H học sinh))")
+
+
+def test_typing_is_undone_a_step_at_a_time_and_redone(page, sentence):
+    page.click("#brackets")
+    press(page, "Control+End", "ArrowLeft")
+    page.keyboard.type("(X a)(X b)")
+    press(page, "Escape", "z")
+    expect_brackets(page, "(X a)(X )")
+    press(page, "z")
+    expect_brackets(page, "(X a))")
+    expect(page.locator("#words")).to_contain_text(". a")
+    press(page, "Shift+Z", "Shift+Z")
+    expect_brackets(page, "(X a)(X b))")
+
+
+def test_a_reload_leads_to_the_draft_and_its_reason(site, lead, mistyped):
+    page = review(site("lead"), mistyped)
+    press(page, "j", "j", "j")
+    place = page.inner_text("#place")
+    press(page, "e")
+    relabel(page, "PP")
+    page.fill("#why", "theo hướng dẫn")
+    page.reload()
+    expect(page.locator("#why")).to_have_value("theo hướng dẫn")
+    expect(page.locator("#place")).to_have_text(place)
+    expect_brackets(page, "(PP (E-H")
+
+    review(page, mistyped, "?kind=mistyped_label")
+    press(page, "j", "j", "j", "j", "k")
+    expect(page.locator("#place")).to_have_text(place)
+    expect(page.locator("#brackets")).to_be_hidden()
+    press(page, "e", "Enter")
+    expect(page.locator("#queue .corrected")).to_have_count(1)
+    assert lead.changes()[0]["reason"] == "theo hướng dẫn"
+
+
+def test_a_draft_can_be_read_after_its_file_has_gone(page, lead, corpus):
+    relabel(page, "XP")
+    lead.call("delete", f"files/{corpus.files[0].pk}/")
+    page.reload()
+    page.click("#unsent")
+    expect(page.locator("#unsent-list pre")).to_contain_text("(XP-SUB")
+    page.on("dialog", lambda question: question.accept())
+    page.click("#unsent-list >> text=Discard")
+    expect(page.locator("#unsent")).to_be_hidden()
+
+
+def test_a_save_whose_answer_was_lost_counts_once(page, lead, sentence):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    relabel(page, "XP")
+    page.route("**/correct/", lose_the_answer, times=1)
+    press(page, "Enter")
+    expect(page.locator("#edit-problem")).to_contain_text("Your draft is kept")
+    press(page, "Enter")
+    assert "XP-SUB" in saved(page, lead, sentence)
+    assert len(lead.changes()) == 1
