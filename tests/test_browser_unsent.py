@@ -26,7 +26,7 @@ def test_verdicts_are_shown_on_any_page_and_sent_from_there(page, lead):
     judge_three_in_vain(page)
     page.click(".brand")
     page.click("#unsent")
-    expect(page.locator("#unsent-list li b")).to_contain_text(["True error: PPLOC", "False alarm", "Unsure"])
+    expect(page.locator("#unsent-list li b")).to_contain_text(["True error · PPLOC", "False alarm", "Unsure"])
     page.context.unroute("**/verdicts/")
     expect(page.locator("#unsent-list")).to_have_text("Everything is saved.")
     assert verdicts(lead) == THREE

@@ -76,11 +76,18 @@ function isTyping() {
  * @param {() => Commands} commands those that apply just now
  */
 export function listen(commands) {
+  /** @param {(() => unknown) | undefined} command */
+  function run(command) {
+    if (!command) return;
+    hint("");
+    command();
+  }
+
   const decoder = new Decoder({
     onPress(press) {
       const field = focusedLabelField();
       if (field) typeInto(field, 0, press.shift ? press.key.toUpperCase() : press.key);
-      else if (!isTyping()) commands()[nameOf(press)]?.();
+      else if (!isTyping()) run(commands()[nameOf(press)]);
     },
     onUnknown(backspaces, retyped) {
       const field = focusedLabelField();
@@ -105,7 +112,7 @@ export function listen(commands) {
     const command = commands()[name];
     if (!command || (name === "enter" && target.closest("button, a, summary"))) return;
     event.preventDefault();
-    if (!event.repeat || MAY_REPEAT.test(name)) command();
+    if (!event.repeat || MAY_REPEAT.test(name)) run(command);
   }
 
   /** @param {MouseEvent} event */
@@ -114,8 +121,7 @@ export function listen(commands) {
     if (!(button instanceof HTMLElement)) return;
     if (event.detail) button.blur(); // after a mouse click, Enter should not press it again
     const [all, key] = [commands(), button.dataset.key ?? ""];
-    const command = (event.shiftKey && all[`shift+${key}`]) || all[key];
-    command?.();
+    run((event.shiftKey && all[`shift+${key}`]) || all[key]);
   }
 
   document.addEventListener("keydown", decode, { capture: true });

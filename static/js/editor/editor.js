@@ -300,6 +300,7 @@ export class Editor {
     if (!preview) return;
     this.#round += 1; // keys that were pressed before this was on the screen
     openQuestion()?.close(null);
+    stage.tell(0);
     this.task.sentence = sentence;
     this.#stopChoosing();
     if (choices.length < clashes.length) {

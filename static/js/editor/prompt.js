@@ -76,6 +76,7 @@ class Question {
       return html("li", attributes, html("b", {}, name), " ", this.#meanings[name]);
     });
     put(byId("choices"), ...rows);
+    rows[this.#chosen]?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Event} event */

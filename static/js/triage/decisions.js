@@ -111,7 +111,7 @@ export class Decisions {
     const before = new Map([...marks.keys()].map((each) => [each, each.mark]));
     for (const [each, mark] of marks) Object.assign(each, { mark, saving: (each.saving ?? 0) + 1 });
     stage.trouble();
-    const title = _("{action}: {rule} at {place}", { action, rule, place });
+    const title = _("{action} · {rule} at {place}", { action, rule, place });
     let answer;
     try {
       answer = await outbox.send({ ...here, ...decision, title, page: flagPage(item.occurrence.id) });
