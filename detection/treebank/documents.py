@@ -15,6 +15,10 @@ from detection.treebank.sentences import Place, find_sentences
 TREE_SUFFIXES = {".prd", ".mrg", ".psd", ".tree", ".ptb"}
 PROSE = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?|.*\.(md|rst|pdf|docx?|xlsx?|html?|py)", re.IGNORECASE)
 TREE_LINE = re.compile(r"(?:^|[\r\n>])[ \t\xa0]*+\(\s*+[^\s()]*+\s*+\(")
+TAGGED_WORD = re.compile(r"\([A-Za-z][!-'*-~]*+\s*+\([A-Za-z][!-'*-~]*+ [^()\r\n]++\)\s*+[()]")  # as in `(NP (N a))`
+CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
+CONTROLS_PER_BRACKET = 4  # compressed data has 13, and UTF-16 trees that are read as UTF-8 have under 1
+PHOTOSHOP = b"8BPS"  # how its pictures start, which share `.psd` with CorpusSearch
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,11 @@ class Document:
 
 def read_documents(files: Iterable[File], encoding: str = "utf-8") -> list[Document]:
     """Unpack and read files, all or none."""
-    if not webencodings.lookup(encoding):
-        raise Refusal(_("{name} is not a known encoding. Try utf-8, windows-1258 or utf-16."), name=encoding)
+    check_encoding(encoding)
     documents, room = [], limits.SENTENCES
     for file in unpack(files):
+        if _hides_trees(file, encoding):
+            raise _wrong_encoding(file, encoding, line=1)
         documents.append(read_document(file, encoding))
         room -= len(documents[-1].places)
         if room < 0:
@@ -40,6 +45,15 @@ def read_documents(files: Iterable[File], encoding: str = "utf-8") -> list[Docum
         names = ", ".join(document.name for document in documents[:5]) or "-"
         raise Refusal(_("No bracketed trees were found. Files read: {names}."), names=names)
     return documents
+
+
+def check_encoding(name: str) -> None:
+    if not webencodings.lookup(name):
+        template = _(
+            "{name} is not an encoding that can be read. The legacy TCVN3 and VNI encodings are not read: "
+            "convert such files to UTF-8 first."
+        )
+        raise Refusal(template, name=name)
 
 
 def read_document(file: File, encoding: str) -> Document:
@@ -60,18 +74,42 @@ def decode(file: File, encoding: str) -> tuple[str, str]:
         if "\0" not in text:
             return text, used.name
         before = text.partition("\0")[0]
+    raise _wrong_encoding(file, encoding, line=len(f"{before}.".splitlines()))
+
+
+def _wrong_encoding(file: File, encoding: str, line: int) -> Refusal:
+    """Suggest no encoding: windows-1258 accepts the bytes of TCVN3 and VNI, and makes garbage of them."""
     template = _(
-        "{file}, line {line}: this is not {encoding} text. Name the file's encoding (such as windows-1258 or "
-        "utf-16) in the upload form or with --encoding, or save it as UTF-8."
+        "{file}, line {line}: this is not {encoding} text. The legacy TCVN3 and VNI encodings are not read: "
+        "convert such files to UTF-8 first. For any other encoding, name it in the upload form or with --encoding."
     )
-    raise Refusal(template, file=file.name, line=len(f"{before}.".splitlines()), encoding=encoding)
+    return Refusal(template, file=file.name, line=line, encoding=encoding)
 
 
 def _holds_trees(file: File, encoding: str) -> bool:
+    """Tell a treebank file, even one in the wrong encoding, from notes and pictures."""
     path = PurePosixPath(file.name)
-    if is_clutter(file.name):
+    if is_clutter(file.name) or file.content.startswith(PHOTOSHOP):
         return False
     if path.suffix.lower() in TREE_SUFFIXES:
         return True
-    text = webencodings.decode(file.content, encoding)[0].replace("\0", "")
-    return not PROSE.fullmatch(path.name) and bool(TREE_LINE.search(text))
+    return not PROSE.fullmatch(path.name) and _shows_trees(file.content, encoding)
+
+
+def _shows_trees(content: bytes, encoding: str) -> bool:
+    """A picture's bytes can look like the start of a tree by chance, so what may not be text needs more evidence."""
+    decoded = webencodings.decode(content, encoding)[0]
+    text = decoded.replace("\0", "")
+    if not TREE_LINE.search(text):
+        return False
+    controls = len(text) - len(CONTROL.sub("", text))
+    if controls > CONTROLS_PER_BRACKET * (text.count("(") + text.count(")")):
+        return False
+    return "\0" not in decoded or bool(TAGGED_WORD.search(text))
+
+
+def _hides_trees(file: File, encoding: str) -> bool:
+    """UTF-16 accepts almost any bytes. That it is the wrong encoding shows only in that the trees are gone."""
+    if not webencodings.lookup(encoding).name.startswith("utf-16") or not _holds_trees(file, "utf-8"):
+        return False
+    return _shows_trees(file.content, "utf-8") and not _shows_trees(file.content, encoding)

@@ -10,4 +10,11 @@ TEMPLATES = (
     _("Wrap it in {usual}"),
     _("Unwrap {found}"),
     _("Sentences corrected: {n}."),
+    _("Files stored: {files}. New sentences: {sentences}. Files already here: {same}.{replaced}"),
+    _(" Older versions replaced: {files}. Conflicts with corrections: {clashes}."),
+    _("{name} is not a known encoding. Try utf-8, windows-1258 or utf-16."),
+    _(
+        "{file}, line {line}: this is not {encoding} text. Name the file's encoding (such as windows-1258 or "
+        "utf-16) in the upload form or with --encoding, or save it as UTF-8."
+    ),
 )
