@@ -11,6 +11,7 @@ from vtbreview.corpora.models import Role
 
 PUBLIC = "sign-in sign-out welcome join reset language healthz schema"
 PERSONAL = "corpora account translations api-docs token-list token-detail demo-list corpus-list"
+PERSONAL += " import-list import-detail import-cancel"
 READ = {  # the least role that may GET
     "viewer": """overview triage files file sentence history change search questions dashboard corpus-detail
         conflicts conflicts-list

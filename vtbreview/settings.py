@@ -145,6 +145,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": r"/api(/corpora/\{corpus_id\})?",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "JobStateEnum": "vtbreview.jobs.models.JobState",
         "VerdictKind": "vtbreview.review.models.Kind",
         "QueryKind": "detection.treebank.search.index.KINDS",
     },

@@ -16,7 +16,7 @@ from vtbreview.corpora import views as corpora
 from vtbreview.corrections import urls as corrections_urls
 from vtbreview.reports import urls as reports_urls
 from vtbreview.review import urls as review_urls
-from vtbreview.review.api.uploads import DemoViewSet
+from vtbreview.review.api.uploads import DemoViewSet, ImportViewSet
 from vtbreview.review.views import overview
 from vtbreview.scans import urls as scans_urls
 from vtbreview.web.health import healthz
@@ -24,6 +24,7 @@ from vtbreview.web.health import healthz
 api = SimpleRouter(use_regex_path=False)
 api.register("tokens", accounts_api.TokenViewSet)
 api.register("demo", DemoViewSet, "demo")
+api.register("imports", ImportViewSet, "import")
 api.register("corpora", corpora_api.CorpusViewSet)
 corpus_pages = []
 for app in (corpora_urls, corrections_urls, scans_urls, review_urls, reports_urls):

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -18,13 +19,15 @@ from vtbreview.commands.options import progress_bar, reads_paths, scans
 from vtbreview.commands.startup import start_django
 lazy from vtbreview.accounts.models import User
 lazy from vtbreview.accounts.services import first_lead
+lazy from vtbreview.corpora import questions, receipts
+lazy from vtbreview.corpora.discarding import cancel
 lazy from vtbreview.corpora.models import Corpus, Role
-lazy from vtbreview.corpora.services import create_corpus
 lazy from vtbreview.corrections import exporting
 lazy from vtbreview.jobs.models import Job, JobState
 lazy from vtbreview.jobs.runner import run_here
-lazy from vtbreview.jobs.services import cancel
-lazy from vtbreview.review.services.uploads import upload
+lazy from vtbreview.review.services import uploads
+
+FILES_LISTED = 10  # of each kind, after an import
 
 
 def user_named(name: str) -> User:
@@ -48,29 +51,89 @@ def corpus_named(name: str, lead: User | None) -> Corpus | None:
 @reads_paths
 @scans
 @click.option("--lead", help="The user who leads the corpus. By default, the first lead.")
-def import_(name: str, paths: Sequence[Path], encoding: str, lead: str | None, **options: Any) -> None:
+@click.option(
+    "--copies",
+    type=click.Choice(["replace", "add"]),
+    help="Take copies of stored files under another folder name as their newer versions, or add them beside.",
+)
+@click.option(
+    "--empty",
+    type=click.Choice(["skip", "replace"]),
+    help="Pass over files without trees that would replace good ones, or let them.",
+)
+def import_(
+    name: str,
+    paths: Sequence[Path],
+    encoding: str,
+    lead: str | None,
+    copies: str | None,
+    empty: str | None,
+    **scan_options: Any,
+) -> None:
     """Create or extend a corpus, and scan it."""
-    settings, files = Settings(**options), list(archives.from_paths(paths))
+    settings, files = Settings(**scan_options), list(archives.from_paths(paths))
     if not 0 < len(name.strip()) <= 100:
         raise click.ClickException("A corpus's name has 1 to 100 characters.")
     start_django()
 
     user = user_named(lead) if lead else first_lead()
-    existing = corpus_named(name, user)
-    corpus = existing or create_corpus(name=name, lead=user)
-    try:
-        for job in upload(corpus=corpus, user=user, files=files, encoding=encoding, settings=settings):
-            click.echo(_see_through(job))
-    finally:
-        if not existing and not corpus.files.exists():
-            corpus.jobs.delete()
-            corpus.delete()
-    if unreadable := corpus.sentences.filter(problem__isnull=False).count():
+    corpus, answers = corpus_named(name, user), {"copies": copies or "", "empty": empty or ""}
+    while True:
+        options = uploads.Options(encoding, questions.Answers(**answers), settings)
+        if corpus:
+            imported, scanned = uploads.upload(corpus=corpus, user=user, files=files, options=options)
+        else:
+            imported, scanned = uploads.upload_new_corpus(name=name, user=user, files=files, options=options)
+        _see_through(imported)
+        if not (field := questions.asked_by(imported)):
+            break
+        answers[field] = _ask(_outcome(imported), field)
+
+    _report(imported)
+    _list_files(imported)
+    _see_through(scanned)
+    _report(scanned)
+    if unreadable := Corpus.objects.get(pk=imported.subject).sentences.filter(problem__isnull=False).count():
         click.echo(f"Unreadable sentences, kept as they are: {unreadable:,}. The corpus's page lists them.")
 
 
-def _see_through(job: Job) -> str:
-    """Run a job here, or wait for whoever has claimed it, and return what it did."""
+def _ask(question: str, field: str) -> str:
+    """Return the answer that is typed. Without a terminal, stop and name the option that gives one."""
+    choices = questions.CHOICES[field]
+    if not sys.stdin.isatty():
+        ways = [f"  --{field} {value:8} {title}" for value, title in choices.choices]
+        raise click.ClickException("\n".join([question, "Run the command again with one of:", *ways]))
+    click.echo(question, err=True)
+    for value, title in choices.choices:
+        click.echo(f"  {value:8} {title}", err=True)
+    answer = click.prompt("Which", type=click.Choice([*choices.values, "cancel"]), default="cancel", err=True)
+    if answer == "cancel":
+        raise click.Abort
+    return answer
+
+
+def _outcome(job: Job) -> str:
+    return Message(*job.outcome).text() if job.outcome else "The job was cancelled."
+
+
+def _report(job: Job) -> None:
+    if job.state != JobState.DONE:
+        raise click.ClickException(_outcome(job))
+    click.echo(_outcome(job))
+
+
+def _list_files(job: Job) -> None:
+    for title, files in receipts.by_action(job):
+        click.echo(f"{title}:")
+        for file in files[:FILES_LISTED]:
+            origin = f" (from {file['uploaded_as']})" if file["uploaded_as"] != file["name"] else ""
+            click.echo(f"  {file['name']}{origin}")
+        if len(files) > FILES_LISTED:
+            click.echo(f"  and {len(files) - FILES_LISTED:,} more, which the corpus's Files page lists")
+
+
+def _see_through(job: Job) -> None:
+    """Run a job here, or wait for whoever has claimed it, and read how it ended."""
     logging.getLogger("vtbreview").setLevel(logging.WARNING)  # the command says itself what became of its jobs
     this, ended = Job.objects.filter(pk=job.pk), threading.Event()
     with progress_bar() as report:
@@ -92,10 +155,6 @@ def _see_through(job: Job) -> str:
         finally:
             ended.set()
     job.refresh_from_db()
-    outcome = Message(*job.outcome).text() if job.outcome else "The job was cancelled."
-    if job.state != JobState.DONE:
-        raise click.ClickException(outcome)
-    return outcome
 
 
 @click.command()

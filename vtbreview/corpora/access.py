@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from rest_framework.permissions import SAFE_METHODS
@@ -14,6 +15,7 @@ from vtbreview.accounts.api import SignedInViewSet
 from vtbreview.accounts.models import User
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.models import Corpus, Role
+from vtbreview.jobs.models import NO_SUBJECT, Job
 
 Context = dict[str, Any]
 
@@ -24,6 +26,13 @@ def corpus_for(user: User, corpus_id: int, role: str, *, deleted: bool = False) 
     if not corpus.allows(role):
         raise PermissionDenied
     return corpus
+
+
+def imports_of(user: User) -> QuerySet[Job]:
+    """The jobs of a person's uploads, unless they have stopped leading the corpus. It need not be there yet."""
+    led = user.memberships.filter(role=Role.LEAD, corpus__deleted=None).values("corpus")
+    uploads = Job.objects.filter(Q(kind="import") | Q(after__kind="import"), owner=user)
+    return uploads.filter(Q(subject__in=led) | Q(subject=NO_SUBJECT))
 
 
 def corpus_page(

@@ -13,7 +13,6 @@ from vtbreview.accounts.api import SignedInViewSet
 from vtbreview.corpora import deleting, services
 from vtbreview.corpora.access import InCorpus, corpus_for
 from vtbreview.corpora.models import Corpus, File, Role, Sentence
-from vtbreview.jobs import services as jobs
 from vtbreview.jobs.models import Job
 from vtbreview.web.schema import Id, MessageField, checked
 
@@ -89,28 +88,6 @@ class JobSerializer(serializers.ModelSerializer):
 
     def get_stage(self, job: Job) -> str:
         return job.stage and gettext(job.stage)
-
-
-class JobViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
-    """Imports, scans and other background work, the newest first."""
-
-    queryset = Job.objects.none()
-    serializer_class = JobSerializer
-
-    def get_queryset(self) -> QuerySet[Job]:
-        return self.corpus.jobs.exclude(kind="learn").order_by("-id")
-
-    @extend_schema(request=None)
-    @action(["post"], detail=True)
-    def cancel(self, request: Request, **kwargs: Any) -> Response:
-        jobs.cancel(self.get_object())
-        return self.retrieve(request)
-
-    @extend_schema(request=None)
-    @action(["post"], detail=True)
-    def retry(self, request: Request, **kwargs: Any) -> Response:
-        jobs.retry(self.get_object())
-        return self.retrieve(request)
 
 
 class FileSerializer(serializers.ModelSerializer):

@@ -25,7 +25,7 @@ class CorpusQuerySet(models.QuerySet["Corpus"]):
         member = Q(members__user=user, deleted=None)
         if deleted:
             member = Q(members__user=user, members__role=Role.LEAD, deleted__isnull=False)
-        return self.filter(member).annotate(role=F("members__role"))
+        return self.filter(member, provisional=False).annotate(role=F("members__role"))
 
 
 class Corpus(models.Model):
@@ -35,6 +35,7 @@ class Corpus(models.Model):
     double_share = models.PositiveSmallIntegerField(default=0)  # the percentage that two people review
     needs_approval = models.BooleanField(default=False)
     demo = models.BooleanField(default=False)  # it holds the demo's files and nothing else
+    provisional = models.BooleanField(default=False)  # made by an upload, and unseen until that is imported
     created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
 
@@ -134,6 +135,7 @@ class FileState(models.TextChoices):
 
 class File(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="files")  # the import that brought it
     name = models.CharField(max_length=1500)
     state = models.CharField(max_length=10, choices=FileState, default=FileState.ARRIVING)
     encoding = models.CharField(max_length=20, blank=True)  # blank for a file that holds no trees

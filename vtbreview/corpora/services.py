@@ -1,13 +1,17 @@
 """Make corpora, and hand them files."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
+from uuid import UUID
 
 from django.db import transaction
 
 from detection.treebank import archives
 from vtbreview.accounts.models import User
+from vtbreview.corpora.discarding import discard
 from vtbreview.corpora.models import Corpus, Role, Upload
-from vtbreview.jobs.models import Job
+from vtbreview.corpora.questions import Answers
+from vtbreview.jobs.models import Job, JobState
 from vtbreview.jobs.services import enqueue
 
 
@@ -25,9 +29,15 @@ def pack_uploads(files: Iterable[archives.File]) -> list[Upload]:
 
 
 @transaction.atomic
-def start_import(*, corpus: Corpus, user: User, uploads: list[Upload], encoding: str) -> Job:
-    Corpus.objects.filter(pk=corpus.pk).update(demo=False)
-    job = enqueue("import", subject=corpus.pk, owner=user, encoding=encoding)
+def start_import(
+    *, corpus: Corpus, user: User, uploads: list[Upload], encoding: str, answers: Answers, batch: UUID | None
+) -> Job:
+    for failed in corpus.jobs.filter(state__in=[JobState.FAILED, JobState.CANCELLED], uploads__isnull=False).distinct():
+        discard(failed)  # tried again later, it would put its older files over these
+    corpus.lock()
+    job = enqueue(
+        "import", subject=corpus.pk, owner=user, encoding=encoding, answers=asdict(answers), batch=batch and str(batch)
+    )
     for upload in uploads:
         upload.job = job
     Upload.objects.bulk_create(uploads, batch_size=200)

@@ -9,14 +9,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from detection.treebank.reader import read_forest
 from vtbreview.accounts.models import User, digest
 from vtbreview.accounts.views import BACKEND, AccountForm, SignedInRequest
-from vtbreview.corpora import members
+from vtbreview.corpora import members, receipts
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
 
 
 @corpus_page("corpora/files.html")
 def files(request: SignedInRequest, corpus: Corpus) -> Context:
-    return {"page": Paginator(corpus.files, 200).get_page(request.GET.get("page"))}
+    return {"page": Paginator(corpus.files, 200).get_page(request.GET.get("page")), "receipt": receipts.latest(corpus)}
 
 
 @corpus_page("corpora/file.html")

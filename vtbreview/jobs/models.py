@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from vtbreview.accounts.models import User
 
+NO_SUBJECT = 0  # of a finished job that has outlived its corpus
+
 
 class JobState(models.TextChoices):
     QUEUED = "queued", _("Waiting")
@@ -44,6 +46,7 @@ class Job(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     claim = models.UUIDField(null=True)  # names the run that may write this job's results
     outcome = models.JSONField(null=True)  # a message: what was done, or why it failed
+    result = models.JSONField(null=True)  # the outcome's details, in a form that depends on the kind
     created = models.DateTimeField(default=timezone.now)
     due = models.DateTimeField(default=timezone.now)  # it does not start before this
     heartbeat = models.DateTimeField(null=True)

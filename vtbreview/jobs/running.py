@@ -19,6 +19,8 @@ from vtbreview.celery import app
 from vtbreview.jobs.models import Job, JobState
 
 ATTEMPTS = 3
+CUT_SHORT = _("The work was cut short {times}. The server may be out of memory or disk.")
+OnFailure = Callable[[Job, Refusal | None], None]  # gets the work's refusal, or None where the server failed
 logger = logging.getLogger(__name__)
 
 
@@ -45,10 +47,10 @@ class Run:
             self._update()
             yield
 
-    def finish(self, outcome: Message, state: JobState = JobState.DONE) -> None:
+    def finish(self, outcome: Message, state: JobState = JobState.DONE, result: Any = None) -> None:
         """End the job. Call this in the transaction that shows its results, so that both happen or neither."""
         with self.writing():
-            self._update(state=state, outcome=outcome, progress=1, finished=timezone.now(), claim=None)
+            self._update(state=state, outcome=outcome, result=result, progress=1, finished=timezone.now(), claim=None)
             if state != JobState.DONE:
                 self.job.followers.update(state=JobState.CANCELLED, finished=timezone.now())
 
@@ -72,14 +74,17 @@ class Run:
             stop.set()
 
 
-def job_task(kind: str) -> Callable[[Callable[..., None]], Task]:
-    """Make a Celery task that takes a job's id. The work gets a `Run` and the job's arguments, and must finish it."""
+def job_task(kind: str, on_failure: OnFailure | None = None) -> Callable[[Callable[..., None]], Task]:
+    """Make a Celery task that takes a job's id. The work gets a `Run` and the job's arguments, and must finish it.
+
+    If the job fails instead, `on_failure` is called in the transaction that ends it.
+    """
 
     def register(work: Callable[..., None]) -> Task:
         def task(job_id: int) -> None:
             if run := _claim(job_id):
                 with run.beating(), suppress(Superseded):
-                    _attempt(run, work)
+                    _attempt(run, work, on_failure)
 
         return app.task(name=kind)(task)
 
@@ -96,23 +101,32 @@ def _claim(job_id: int) -> Run | None:
     return None
 
 
-def _attempt(run: Run, work: Callable[..., None]) -> None:
+def _attempt(run: Run, work: Callable[..., None], on_failure: OnFailure | None) -> None:
     job = run.job
     start, name = time.monotonic(), f"Job {job.pk} ({job.kind} of corpus {job.subject}, attempt {job.attempts})"
+
+    @transaction.atomic
+    def fail(outcome: Message, refusal: Refusal | None = None) -> None:
+        run.finish(outcome, JobState.FAILED)
+        if on_failure:
+            on_failure(job, refusal)
+
+    if job.attempts > ATTEMPTS:
+        logger.info("%s is given up", name)
+        fail(Message(CUT_SHORT, {"times": ATTEMPTS}))
+        return
     try:
-        if job.attempts > ATTEMPTS:
-            raise Refusal(_("The work was cut short {times}. The server may be out of memory or disk."), times=ATTEMPTS)
         work(run, **job.arguments)
         logger.info("%s is done after %.1f s", name, time.monotonic() - start)
     except Superseded:
         logger.info("%s was cancelled or taken over", name)
     except Refusal as refusal:
         logger.info("%s was refused: %s", name, refusal)
-        run.finish(refusal.message, JobState.FAILED)
+        fail(refusal.message, refusal)
     except Exception as error:
         logger.exception("%s failed", name)
         connection.close_if_unusable_or_obsolete()
         if isinstance(error, OperationalError | InterfaceError) and job.attempts < ATTEMPTS:
             return  # the database may come back: the job goes stale, and is taken over
         cause = f"{type(error).__name__}: {error}"[:300]
-        run.finish(Message(_("The work failed: {cause}"), {"cause": cause}), JobState.FAILED)
+        fail(Message(_("The work failed: {cause}"), {"cause": cause}))

@@ -2,6 +2,8 @@ from typing import Any
 from uuid import UUID
 
 from detection.scan import Settings
+from vtbreview.corpora.discarding import import_failed
+from vtbreview.corpora.questions import Answers
 from vtbreview.jobs.running import Run, job_task
 from vtbreview.review.learning import learn
 from vtbreview.review.services.uploads import run_import, run_scan
@@ -9,8 +11,12 @@ lazy from vtbreview.corrections.fixes import Fix  # these load NLTK, which takes
 lazy from vtbreview.review.services.fixes import run_fix
 lazy from vtbreview.review.services.recount import recount
 
-import_task = job_task("import")(run_import)
 learn_task = job_task("learn")(learn)
+
+
+@job_task("import", on_failure=import_failed)
+def import_task(run: Run, encoding: str, answers: dict[str, str] | None = None, batch: str | None = None) -> None:
+    run_import(run, encoding, Answers(**answers or {}))
 
 
 @job_task("scan")

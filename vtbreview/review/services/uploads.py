@@ -1,8 +1,11 @@
 """Bring files and scans into a corpus, and keep the flags in step in the same transaction."""
 
+import hashlib
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files as package_files
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext
@@ -15,6 +18,7 @@ from vtbreview.corpora import deleting, models
 from vtbreview.corpora import services as corpora
 from vtbreview.corpora.importing import importing
 from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.questions import Answers
 from vtbreview.corrections.services import conflicts
 from vtbreview.jobs.models import Job
 from vtbreview.jobs.running import Run
@@ -25,26 +29,70 @@ from vtbreview.scans import services as scans
 from vtbreview.scans.models import Occurrence
 
 
-def upload(*, corpus: Corpus, user: User, files: Iterable[File], encoding: str, settings: Settings) -> list[Job]:
+@dataclass(frozen=True)
+class Options:
+    """How files are read and scanned."""
+
+    encoding: str = "utf-8"
+    answers: Answers = field(default_factory=Answers)
+    settings: Settings = field(default_factory=Settings)
+    batch: UUID | None = None  # an upload that is sent again under this id counts once
+
+
+def upload(*, corpus: Corpus, user: User, files: Iterable[File], options: Options) -> list[Job]:
     """Import files, then scan the whole corpus."""
     uploads = corpora.pack_uploads(files)
     with transaction.atomic():
-        imported = corpora.start_import(corpus=corpus, user=user, uploads=uploads, encoding=encoding)
-        return [imported, scans.start_scan(corpus=corpus, user=user, settings=settings, after=imported)]
+        return _sent_before(user, options.batch) or _start(corpus, user, uploads, options)
+
+
+def upload_new_corpus(*, name: str, user: User, files: Iterable[File], options: Options) -> list[Job]:
+    """Like `upload`, to a corpus that appears only once the files are imported."""
+    uploads = corpora.pack_uploads(files)
+    with transaction.atomic():
+        if earlier := _sent_before(user, options.batch):
+            return earlier
+        return _start(corpora.create_corpus(name=name, lead=user, provisional=True), user, uploads, options)
+
+
+def _sent_before(user: User, batch: UUID | None) -> list[Job]:
+    if not batch:
+        return []
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # the same request may be arriving just now
+    imported = Job.objects.filter(kind="import", owner=user, arguments__batch=str(batch)).first()
+    return [imported, *imported.followers.all()] if imported else []
+
+
+def _start(corpus: Corpus, user: User, uploads: list[models.Upload], options: Options) -> list[Job]:
+    imported = corpora.start_import(
+        corpus=corpus,
+        user=user,
+        uploads=uploads,
+        encoding=options.encoding,
+        answers=options.answers,
+        batch=options.batch,
+    )
+    return [imported, scans.start_scan(corpus=corpus, user=user, settings=options.settings, after=imported)]
 
 
 @transaction.atomic
 def load_demo(*, user: User) -> Corpus:
-    corpus = corpora.create_corpus(name=gettext("Demo (model-written, with planted errors)"), lead=user)
-    folder = package_files("vtbreview.corpora") / "demo"
-    files = sorted(File(path.name, path.read_bytes()) for path in folder.iterdir())
-    upload(corpus=corpus, user=user, files=files, encoding="utf-8", settings=Settings())
-    Corpus.objects.filter(pk=corpus.pk).update(demo=True)
+    corpus = corpora.create_corpus(name=gettext("Demo (model-written, with planted errors)"), lead=user, demo=True)
+    upload(corpus=corpus, user=user, files=_demo_files(), options=Options())
     return corpus
 
 
-def run_import(run: Run, encoding: str) -> None:
-    with importing(run, encoding, conflicts.corrected_trees) as done:
+def _demo_files() -> list[File]:
+    folder = package_files("vtbreview.corpora") / "demo"
+    return sorted(File(path.name, path.read_bytes()) for path in folder.iterdir())
+
+
+def run_import(run: Run, encoding: str, answers: Answers) -> None:
+    with importing(run, encoding, answers, conflicts.corrected_trees) as done:
+        if done.corpus.demo:
+            demo = {hashlib.sha256(file.content).hexdigest() for file in _demo_files()}
+            if done.corpus.files.exclude(digest__in=demo).exists():
+                Corpus.objects.filter(pk=done.corpus.pk).update(demo=False)
         done.conflicts = sum(map(conflicts.record, done.replacements))
         files = [file.pk for each in done.replacements for file in (each.file, each.earlier[0])]
         for some in bulk.chunks(files):

@@ -9,6 +9,7 @@ from detection.detectors import DETECTORS
 from detection.scan import Settings
 from detection.treebank import tagset
 from vtbreview.accounts.views import SignedInRequest
+from vtbreview.corpora import receipts
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
 from vtbreview.corrections.models import FileConflict
@@ -41,7 +42,8 @@ def corpora(request: SignedInRequest) -> HttpResponse:
 def overview(request: SignedInRequest, corpus: Corpus) -> Context:
     unreadable = corpus.sentences.filter(problem__isnull=False).select_related("file").order_by("file_id", "number")
     jobs = corpus.jobs.exclude(kind="learn")
-    latest = list(jobs.order_by("-id")[:2])
+    latest = list(jobs.defer("result").order_by("-id")[:2])
+    last_import = latest[-1] if latest and latest[0].after_id == latest[-1].pk else None  # its scan is the last job
     last_fix = None
     if latest and latest[0].state == JobState.DONE:
         last_fix = latest[0] if (latest[0].kind, latest[0].owner_id) == ("fix", request.user.pk) else None
@@ -54,11 +56,24 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
         "assignments": assignments.progress(corpus, assignments.in_corpus(corpus).filter(member__user=request.user)),
         "last_fix": last_fix,
         "page": Paginator(unreadable, 20).get_page(request.GET.get("page")),
-        "jobs": [job for job in latest[::-1] if job.state != JobState.DONE and not _blocked(job.after)],
+        "jobs": [job for job in latest[::-1] if _needs_a_card(job)],
+        "refused": last_import
+        if last_import and _discarded(last_import) and last_import.owner == request.user
+        else None,
+        "receipt": receipts.latest(corpus) if "uploaded" in request.GET else None,
         "tagset_title": gettext(corpus.tagset.title) if corpus.labels else "",
         **_scan_form(corpus),
     }
 
 
-def _blocked(earlier: Job | None) -> bool:
-    return earlier is not None and earlier.state in (JobState.FAILED, JobState.CANCELLED)
+def _needs_a_card(job: Job) -> bool:
+    return job.state != JobState.DONE and not _stopped(job.after) and not _discarded(job)
+
+
+def _discarded(job: Job) -> bool:
+    """Tell an import of which only a message for the upload form is left."""
+    return job.kind == "import" and _stopped(job) and not job.uploads.exists()
+
+
+def _stopped(job: Job | None) -> bool:
+    return job is not None and job.state in (JobState.FAILED, JobState.CANCELLED)
