@@ -15,6 +15,7 @@ from tests.test_upload_questions import GUEST, OTHER, texts
 from tests.test_upload_reading import NOT_TEXT, TCVN3
 from vtbreview.corpora import importing
 from vtbreview.corpora.models import Corpus
+from vtbreview.jobs.services import enqueue
 
 ALERT = "#upload [role=alert]"
 NOTHING = [0] * 6
@@ -38,13 +39,13 @@ def go_on(monkeypatch, site):
 
 def test_a_refused_upload_stays_on_the_form_and_the_next_one_works(site):
     page = site("lead")
-    upload(page, {"a.prd": TCVN3})
-    expect(page.locator(ALERT)).to_contain_text("a.prd, line 2: this is not utf-8 text. The legacy TCVN3")
+    upload(page, {"old.prd": TCVN3})
+    expect(page.locator(ALERT)).to_contain_text("old.prd, line 2: this is not utf-8 text. The legacy TCVN3")
     assert rows() == NOTHING
-    upload(page, {"a.prd": TOO_LOW, "<blink>.jpg": NOT_TEXT["ảnh.jpg"]})
+    upload(page, {"a.prd": TOO_LOW, "b<blink>.jpg": NOT_TEXT["ảnh.jpg"]})
     page.click("summary:has-text('Kept, with no trees')")
-    expect(page.locator(".receipt li:visible")).to_have_text("<blink>.jpg")
-    assert Corpus.objects.count() == 1
+    expect(page.locator(".receipt li:visible")).to_have_text("b<blink>.jpg")
+    assert Corpus.objects.get().name == "a"
 
 
 def test_cancel_during_the_import(site, go_on):
@@ -113,7 +114,7 @@ def test_the_form_asks_and_nothing_changes_until_the_answer(site, lead):
     violations = Axe().run(page, options={"preload": False}).response["violations"]
     assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
     page.click("text=Take as the newer version")
-    expect(page.locator(ALERT)).to_contain_text("1 (v1/b.prd)")
+    expect(page.locator(ALERT)).to_contain_text("good ones (1): v1/b.prd")
     page.click("#upload >> button:text-is('Cancel')")
     assert texts(lead) == stored
 
@@ -122,6 +123,19 @@ def test_the_form_asks_and_nothing_changes_until_the_answer(site, lead):
     page.click("text=Keep the stored version")
     expect(page.locator(".receipt")).to_contain_text("Files replaced: 1.")
     assert texts(lead) == stored | {"v1/a.prd": MENDED}
+
+
+def test_the_end_of_a_scan_does_not_take_an_open_question_away(site, lead):
+    corpus, page = lead.new_corpus({"v1/a.prd": TOO_LOW}), site("lead")
+    scan = enqueue("scan", subject=corpus.pk, owner=lead.user, delay=3600)
+    page.goto(f"/corpora/{corpus.pk}/")
+    upload(page, {"v2.zip": zipped({"v2/a.prd": MENDED})})
+    page.wait_for_selector("text=Add beside it")
+    with page.expect_response(lambda answer: f"jobs/{scan.pk}/" in answer.url and answer.json()["finished"]):
+        lead.post(f"jobs/{scan.pk}/cancel/")
+    page.wait_for_timeout(500)
+    page.click("text=Add beside it")
+    expect(page.locator(".receipt")).to_contain_text("Files added: 1.")
 
 
 @pytest.mark.parametrize("path", ["?uploaded", "files/"])

@@ -15,7 +15,7 @@ import requests
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.helpers import Person, run_jobs
-from tests.processes import COMMAND, as_bytes, command, environment, wait_for
+from tests.processes import COMMAND, SERVICES, as_bytes, command, environment, wait_for
 from tests.samples import SOUND_TREES, TOO_LOW, framed
 from vtbreview.corpora import importing
 from vtbreview.corpora.models import Corpus, File, Member, Original, Sentence, Upload
@@ -186,3 +186,25 @@ def test_an_interrupted_command_leaves_nothing(tmp_path):
         wait_for(stored)
         process.send_signal(signal.SIGINT)
     assert (process.returncode, json.loads(command("dumpdata", "corpora", data=data).stdout)) == (1, [])
+
+
+def test_a_backup_holds_what_an_upload_said_and_one_that_waits(server, tmp_path):
+    def start(name, content):
+        data = {"name": name, "detector": "ec"}
+        return server.request("post", "/api/imports/", data=data, files={"files": ("a.prd", content)}).json()[0]
+
+    def finished(job):
+        return wait_for(lambda: (now := server.call("get", f"/api/imports/{job['id']}/"))["finished"] and now)
+
+    done, refused = finished(start("good", TOO_LOW)), finished(start("bad", b"\xff"))
+    waiting = start("large", TOO_LOW * 2000)
+    server.kill(server.web)
+    while server.workers:
+        server.kill(server.workers.pop())
+    assert server.command("backup", tmp_path / "backup").returncode == 0
+    assert server.command("restore", tmp_path / "backup", "--overwrite").returncode == 0
+    server.start_web()
+    if SERVICES:
+        server.start_worker()
+    assert (finished(done), finished(refused), finished(waiting)["state"]) == (done, refused, "done")
+    assert [each["name"] for each in server.call("get", "/api/corpora/")["results"]] == ["good", "large"]

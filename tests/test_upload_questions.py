@@ -49,7 +49,7 @@ def test_an_empty_file_replaces_nothing_unasked(lead, corpus, empty):
     job = upload(lead, {"a.prd": empty, "b.prd": GUEST})
     assert (job["state"], job["question"]["field"], rows()) == ("failed", "empty", before)
     assert [answer["value"] for answer in job["question"]["answers"]] == ["skip", "replace"]
-    assert "1 (a.prd)" in job["outcome"]
+    assert "(1):\na.prd" in job["outcome"]
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("skip", MENDED), ("replace", "")])

@@ -17,6 +17,7 @@ let batch = uuid();
 let transfer = null;
 /** @type {Record<string, string>} what the lead has answered about the chosen files */
 let answers = {};
+let suggestedName = "";
 
 /**
  * @param {any} entry a dropped file or folder
@@ -37,7 +38,11 @@ function choose(files) {
   chosen = new Map(files.sort(([a], [b]) => (a < b ? -1 : 1)));
   const paths = [...chosen.keys()];
   form.querySelector("output").value = paths.length > 3 ? _("Files chosen: {n}", { n: paths.length }) : paths.join(", ");
-  if (form.elements.name && paths.length) form.elements.name.value ||= paths[0].split(/[/.]/)[0].slice(0, 100);
+  const name = form.elements.name;
+  if (name && paths.length && ["", suggestedName].includes(name.value)) {
+    suggestedName = paths[0].split(/[/.]/)[0].slice(0, 100);
+    name.value = suggestedName;
+  }
 }
 
 /** Show the form at rest, with a message or a question. Without a question, earlier answers no longer count. */
@@ -76,7 +81,7 @@ async function seeThrough(work) {
     batch = uuid();
     if (job?.state === "done") location.assign(`/corpora/${job.corpus}/?uploaded`);
     else if (job?.state !== "failed") rest(_("The upload was cancelled. Nothing was changed."));
-    else if (job.question && !chosen.size) rest(`${job.outcome} ${_("Choose the files again to answer.")}`);
+    else if (job.question && !chosen.size) rest(`${job.outcome}\n${_("Choose the files again to answer.")}`);
     else rest(job.outcome, job.question);
   } catch (failure) {
     rest(failure.message);
@@ -124,6 +129,11 @@ cancelButton.addEventListener("click", () => {
   else rest(_("The upload was cancelled. Nothing was changed."));
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload()); // the form may have been left busy
+// The overview reloads itself when a scan ends, which would cut an upload off, or drop the files of an open question.
+window.navigation?.addEventListener("navigate", (event) => {
+  const inUse = transfer || answerButtons.hasChildNodes();
+  if (inUse && event.navigationType === "reload" && !event.userInitiated) event.preventDefault();
+});
 resume();
 
 drop.querySelector("button").addEventListener("click", () => picker.click());

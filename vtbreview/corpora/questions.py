@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from detection.messages import Refusal, _
 from vtbreview.jobs.models import Job
 
-NAMED = 3  # files that a question gives as examples
+NAMED = 5  # files that a question gives as examples
 
 
 class CopyAnswer(models.TextChoices):
@@ -36,23 +36,22 @@ class Answers:
 class Question(Refusal):
     def __init__(self, field: str, template: str, names: Sequence[str]) -> None:
         examples = [*names[:NAMED], "…"] if len(names) > NAMED else names
-        super().__init__(template, n=len(names), files=", ".join(examples))
+        super().__init__(template, n=len(names), files="".join(f"\n{name}" for name in examples))
         self.field = field  # the one of `Answers` that settles it
 
 
 def about_copies(stored_names: Mapping[str, str]) -> Question:
     """`stored_names` leads from each copy's name to the name of the file that it would replace."""
     template = _(
-        "Files that look like copies of ones here, under another folder name: {n} ({files}). "
-        "Adding them would double their sentences. Nothing was changed."
+        "Nothing was changed. These files look like copies of ones that are here under another folder name, "
+        "and would double them ({n}):{files}"
     )
     return Question("copies", template, [f"{name} → {stored}" for name, stored in stored_names.items()])
 
 
 def about_empty_files(names: Sequence[str]) -> Question:
     template = _(
-        "Files that are empty or have no readable tree, and would replace good ones: {n} ({files}). "
-        "Nothing was changed."
+        "Nothing was changed. These files are empty or have no readable tree, and would replace good ones ({n}):{files}"
     )
     return Question("empty", template, names)
 
