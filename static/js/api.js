@@ -26,7 +26,11 @@ export class Failure extends Error {
 /** Dispatches `answer` whenever a call has succeeded. */
 export const connection = new EventTarget();
 
-export const csrfToken = () => document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1] ?? "";
+/** The server refuses a request if somebody other than its author has signed in since this page was opened. */
+export const identity = () => ({
+  "X-CSRFToken": document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1] ?? "",
+  "X-Author": document.body.dataset.user ?? "",
+});
 
 /**
  * @param {string} method
@@ -37,7 +41,7 @@ export const csrfToken = () => document.cookie.match(/\bcsrftoken=([^;]+)/)?.[1]
 export async function call(method, path, data) {
   const response = await fetch(path.startsWith("/") ? path : document.body.dataset.api + path, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Author": document.body.dataset.user },
+    headers: { "Content-Type": "application/json", ...identity() },
     body: data && JSON.stringify(data),
   }).catch(() => null);
   const body = response?.status === 204 ? {} : await response?.json().catch(() => null);

@@ -1,12 +1,14 @@
 // @ts-nocheck
 // What ordinary pages can ask for in their markup: forms that call the API, keys, live jobs, and drawn trees.
 import { call, showFailure } from "./api.js";
-import { _, html } from "./dom.js";
+import { _, html, put } from "./dom.js";
 import { listen } from "./keys.js";
 import { drawAll } from "./tree/view.js";
 import "./unsent/list.js";
 import { NoteField } from "./unsent/note.js";
 import { here, outbox } from "./unsent/work.js";
+
+let isFormInUse = false; // a reload would lose what was typed or chosen
 
 /**
  * A form with `data-post`, `data-put`, `data-patch` or `data-delete` goes to that API route. Then the page reloads,
@@ -59,11 +61,18 @@ function setUpReply(form) {
 }
 
 /** @param {HTMLElement} card */
+function offerReload(card) {
+  put(card.querySelector("[data-stage]"), html("a", { href: "" }, _("There is news of this job. Reload the page to see it.")));
+}
+
+/** @param {HTMLElement} card */
 async function follow(card) {
   const stage = card.querySelector("[data-stage]");
   try {
     const job = await call("GET", `jobs/${card.dataset.job}/`);
-    if (job.finished || (job.outcome && !card.querySelector("[data-outcome]"))) return location.reload();
+    const hasNews = job.finished || (job.outcome && !card.querySelector("[data-outcome]"));
+    if (hasNews && !isFormInUse) return location.reload();
+    if (hasNews) return offerReload(card);
     stage.textContent = job.stage || _("Waiting");
     card.querySelector("progress").value = job.progress;
     card.querySelector("[data-unattended]").hidden = !job.unattended;
@@ -84,6 +93,7 @@ const pressable = [...document.querySelectorAll("[data-press]")];
 if (pressable.length) listen(() => Object.fromEntries(pressable.map((each) => [each.dataset.press, () => each.click()])));
 document.querySelectorAll("[data-refresh]").forEach(refresh);
 document.querySelectorAll("form[data-occurrence]").forEach(setUpReply);
+for (const type of ["input", "drop"]) document.addEventListener(type, () => (isFormInUse = true));
 document.addEventListener("submit", submit);
 document.querySelectorAll("[data-job]").forEach(follow);
 drawAll();

@@ -1,5 +1,5 @@
 // Send an upload and follow its import. If the page closes meanwhile, the next visit can tell what became of it.
-import { call, csrfToken, Failure } from "./api.js";
+import { call, Failure, identity } from "./api.js";
 import { _ } from "./dom.js";
 
 /**
@@ -67,7 +67,7 @@ export class Transfer {
     this.#report(_("Sending the files"), 0);
     return new Promise((resolve, reject) => {
       request.open("POST", route);
-      request.setRequestHeader("X-CSRFToken", csrfToken());
+      for (const [name, value] of Object.entries(identity())) request.setRequestHeader(name, value);
       request.responseType = "json";
       request.upload.onprogress = (event) => {
         this.#allSent = event.loaded === event.total;

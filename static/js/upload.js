@@ -129,11 +129,6 @@ cancelButton.addEventListener("click", () => {
   else rest(_("The upload was cancelled. Nothing was changed."));
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload()); // the form may have been left busy
-// The overview reloads itself when a scan ends, which would cut an upload off, or drop the files of an open question.
-window.navigation?.addEventListener("navigate", (event) => {
-  const inUse = transfer || answerButtons.hasChildNodes();
-  if (inUse && event.navigationType === "reload" && !event.userInitiated) event.preventDefault();
-});
 resume();
 
 drop.querySelector("button").addEventListener("click", () => picker.click());
