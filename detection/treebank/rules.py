@@ -10,6 +10,7 @@ from detection.treebank.forest import NONE, Forest
 from detection.treebank.tagset import Tagset
 
 EDGE = 0  # among daughters: the end of one rule, and the start of the next
+NO_DAUGHTERS = "∅"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Classes:
     def sides(self) -> list[str]:
         """Each class's daughters as text."""
         spelled = np.array(["\n", *(f"{name} " for name in self.categories[1:])], object)[self.daughters]
-        return [side[:-1] or "∅" for side in "".join(spelled.tolist()).split("\n")[:-1]]
+        return [side[:-1] or NO_DAUGHTERS for side in "".join(spelled.tolist()).split("\n")[:-1]]
 
     @cached_property
     def names(self) -> list[str]:
@@ -35,12 +36,21 @@ class Classes:
         return [f"{self.mothers[m]} → {side}" for m, side in zip(self.mother.tolist(), self.sides, strict=True)]
 
 
+def merged_tags(tagset: Tagset) -> dict[str, str]:
+    """Return the word tags that count as another in a class, each with that other."""
+    return {tag: head for head, tags in tagset.merged.items() for tag in tags}
+
+
+def is_ignored(category: str, tagset: Tagset) -> bool:
+    return category in tagset.ignored or not category[:1].isalpha()
+
+
 def reduced_category(forest: Forest, tagset: Tagset) -> tuple[list[str], Ints]:
     """Return what each node counts as among daughters: its merged category, or NONE if it is ignored."""
-    merged = {tag: head for head, tags in tagset.merged.items() for tag in tags}
+    merged = merged_tags(tagset)
     names, of_category = intern(["", *(merged.get(name, name) for name in forest.categories)])
     of_category = of_category[1:]
-    of_category[[name in tagset.ignored or not name[:1].isalpha() for name in forest.categories]] = NONE
+    of_category[[is_ignored(name, tagset) for name in forest.categories]] = NONE
     reduced = of_category[forest.category]
     reduced[forest.is_metadata | (forest.depth == 0)] = NONE
     return names, reduced

@@ -14,6 +14,11 @@ from detection.treebank.forest import Forest
 from detection.treebank.labels import fold
 
 JOINERS = re.compile(r"[\s_]+")
+STRAY_JOINERS = {  # the name of a flag -> a place where no joiner belongs, for the `regex` module
+    "_x ⇒ x": r"^_+(?=[^_])|(?<=[^_])_+$",
+    "x_._y ⇒ x.y": r"(?<=[\p{L}\p{M}\p{N}])[\s_]+([.,])[\s_]*",
+    "x__y ⇒ x_y": r"(?<=[^\s_])[ _]{2,}(?=[^\s_])",
+}
 JOINING_SHARE = 0.01  # of the words: with fewer joined ones, an underscore is a character like any other
 LONGEST_WORD = 4  # in syllables, when plain text is cut into words
 

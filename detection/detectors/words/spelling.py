@@ -14,7 +14,7 @@ from detection.treebank.edits import Edit
 from detection.treebank.labels import without_index
 from detection.treebank.search.pattern import escaped
 from detection.treebank.syllables import LOOK_ALIKES, TO_LATIN
-from detection.treebank.vocabulary import JOINERS, Vocabulary
+from detection.treebank.vocabulary import JOINERS, STRAY_JOINERS, Vocabulary
 
 RESPELL = _("Change the words: write “{usual}” for “{found}”")
 LOOK_ALIKE = _("“{found}” has the look-alike {letter}, as words do {times}. They have {usual} {usual_times}.")
@@ -25,31 +25,31 @@ class Stray(NamedTuple):
     """A place where no joiner belongs."""
 
     rule: str
-    pattern: str
     replacement: str
     usual: str  # the pattern of words that are written without it
     reason: str
+
+    @property
+    def pattern(self) -> str:
+        return STRAY_JOINERS[self.rule]
 
 
 JOINED = r"[^\s_][\s_]+[^\s_]"
 STRAYS = [
     Stray(
         "_x ⇒ x",
-        r"^_+(?=[^_])|(?<=[^_])_+$",
         "",
         JOINED,
         _("“{found}” has a joiner at its edge. Words have one there {times}, and inside {usual_times}."),
     ),
     Stray(
         "x_._y ⇒ x.y",
-        r"(?<=[\p{L}\p{M}\p{N}])[\s_]+([.,])[\s_]*",
         r"\1",
         r"[\p{L}\p{M}\p{N}][.,]",
         _("“{found}” has a joiner before punctuation, as words do {times}. A joiner belongs between syllables."),
     ),
     Stray(
         "x__y ⇒ x_y",
-        r"(?<=[^\s_])[ _]{2,}(?=[^\s_])",
         " ",
         JOINED,
         _("“{found}” has a doubled joiner. Words have a doubled one {times}, and any joiner {usual_times}."),

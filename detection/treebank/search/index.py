@@ -2,21 +2,27 @@
 
 import re
 import time
+import unicodedata
 from functools import cached_property, reduce
 
 import numpy as np
 
 from detection import limits
 from detection.arrays import Ints, Mask
-from detection.messages import Refusal, _
+from detection.messages import Located, Refusal, _
 from detection.treebank.forest import Forest
 from detection.treebank.labels import fold, respelled
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.search import pattern as tgrep
+from detection.treebank.search.flag_names import FlagNames
+from detection.treebank.search.productions import Production
 from detection.treebank.search.relations import Relations
+from detection.treebank.search.shapes import Shapes
 from detection.treebank.tagset import Tagset
 
 KINDS = ("pattern", "word", "rule")
+CHECK_NAME = re.compile(r"(?:(?!->)[^→])+?: (?P<query>.+)")
+MARKOV_KEPT = 2  # classes with more ancestors are seldom asked for, and are not kept
 
 
 class Index:
@@ -39,18 +45,41 @@ class Index:
             raise Refusal(_("The search took too long and was stopped. Simplify the pattern.")) from None
 
     def _by_rule(self, query: str) -> Ints:
-        mother, arrow, side = query.replace("->", "→").partition("→")
-        if not arrow or not mother.strip() or side.count("…") + side.count("...") > 3:
-            raise Refusal(_("Write a rule like PP → E NP, PP^VP -> E NP or VP → … V NP …"))
-        markov = min(mother.count("^"), limits.TREE_DEPTH)
+        query = " ".join(unicodedata.normalize("NFC", query).split())
+        if (flagged := FlagNames(self._shapes, self.tagset).search(query)) is not None:
+            return flagged
+        if check := CHECK_NAME.fullmatch(query):
+            return self._by_check(check["query"])
+        return self._by_production(query)
+
+    def _by_check(self, query: str) -> Ints:
+        """The name of a check's flag has its query, but does not say of which kind that is."""
+        if "→" in query or "->" in query:
+            return self._by_production(query)
+        try:
+            return np.union1d(self.search("pattern", query), self.search("word", query))
+        except Located:  # it is no pattern
+            return self.search("word", query)
+
+    def _by_production(self, query: str) -> Ints:
+        rule = Production.parse(query)
+        if not rule.is_class(self.tagset):
+            return rule.as_written(self._shapes)
+        markov = min(rule.mother.count("^"), limits.TREE_DEPTH)
+        # A label may have a caret of its own, as `N^N` has in some historical corpora.
+        fewest = 0 if any("^" in name for name in self.forest.categories) else markov
+        found = [rule.in_classes(self._classes_of(each), self.tagset) for each in range(fewest, markov + 1)]
+        return np.unique(np.concatenate(found))
+
+    def _classes_of(self, markov: int) -> Classes:
         classes = self._classes.get(markov) or rule_classes(self.forest, self.tagset, markov)
-        if markov <= 2:
+        if markov <= MARKOV_KEPT:
             self._classes[markov] = classes
-        merged = {tag: head for head, tags in self.tagset.merged.items() for tag in tags}
-        parts = [r"(?:\S++ )*" if p in ("…", "...") else re.escape(merged.get(p, p) + " ") for p in side.split()]
-        wanted = re.compile(re.escape(f"{mother.strip()} → ") + "".join(parts))
-        hits = [bool(wanted.fullmatch(name + " ")) for name in classes.names]
-        return np.flatnonzero(np.array([*hits, False])[classes.of_node])
+        return classes
+
+    @cached_property
+    def _shapes(self) -> Shapes:
+        return Shapes(self.forest)
 
     @cached_property
     def _worded(self) -> tuple[Relations, Ints]:
