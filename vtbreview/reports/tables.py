@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.utils.translation import gettext as _
 
 from vtbreview.reports.report import Report
+from vtbreview.review.filters import with_own_reason
 from vtbreview.scans.models import KIND_TITLES
 from vtbreview.scans.services import detector_titles
 
@@ -73,7 +74,8 @@ def tables(report: Report) -> dict[str, Table]:
     titles = detector_titles()
     verdicts = {"error": _("True error"), "false_alarm": _("False alarm"), "unsure": _("Unsure")}
     detectors = (
-        (titles.get(r["name"], r["name"]), r, {"state": "flagged", "detector": r["name"]}) for r in report["detectors"]
+        (titles.get(r["name"], r["name"]), r, {"state": "flagged", "detector": with_own_reason(r["name"])})
+        for r in report["detectors"]
     )
     kinds = ((str(KIND_TITLES[r["name"]]), r, {"state": "flagged", "kind": r["name"]}) for r in report["kinds"])
     return {

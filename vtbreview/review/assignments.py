@@ -1,6 +1,6 @@
 """Which flags are whose. An assignment covers the first review, and anybody may give the second."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import reduce
 from operator import or_
@@ -14,8 +14,9 @@ from vtbreview.review import filters
 from vtbreview.review.models import Assignment, Scope
 from vtbreview.scans.models import FLAGGED, Occurrence, State
 from vtbreview.scans.services import detector_titles
+from vtbreview.web.ordering import ByCodePoint
 
-EXACT = {Scope.FILE: "sentence__file__name", Scope.DETECTOR: "finding__detector", Scope.RULE: "finding__flag__rule"}
+EXACT = {Scope.FILE: "sentence__file__name", Scope.RULE: "finding__flag__rule"}
 CHOICES = 200  # in one list; a search finds the others
 
 
@@ -24,7 +25,7 @@ def in_corpus(corpus: Corpus) -> QuerySet[Assignment]:
 
 
 def covered_by(assignment: Assignment) -> Q:
-    if assignment.exact:
+    if assignment.exact and assignment.scope != Scope.DETECTOR:
         return Q(**{EXACT[Scope(assignment.scope)]: assignment.value})
     return filters.condition(assignment.scope, assignment.value)
 
@@ -93,15 +94,26 @@ class Choice(NamedTuple):
 
 def choices(corpus: Corpus, scope: str, search: str) -> list[Choice]:
     """Return the files, detectors or rules with the most waiting flags, among those whose names hold `search`."""
-    name, parts = EXACT[Scope(scope)], by_person(corpus)
-    titles = detector_titles() if scope == Scope.DETECTOR else {}
-    waiting = corpus.occurrences.filter(state=State.OPEN)
-    if search and not titles:
+    waiting, parts = corpus.occurrences.filter(state=State.OPEN), by_person(corpus)
+    if search and scope != Scope.DETECTOR:
         waiting = waiting.filter(filters.condition(scope, search))
-    counts = dict(waiting.values_list(name).annotate(count=Count("id")).order_by("-count", name)[:CHOICES])
+    counts = _counts(waiting, scope)
+    if scope != Scope.DETECTOR:
+        waiting = waiting.filter(**{f"{EXACT[Scope(scope)]}__in": counts})
     assigned_to: dict[str, list[str]] = defaultdict(list)
     for member in corpus.members.filter(user__in=parts).select_related("user"):
-        theirs = waiting.filter(parts[member.user_id], **{f"{name}__in": counts})
-        for value in theirs.values_list(name, flat=True).distinct():
+        for value in _counts(waiting.filter(parts[member.user_id]), scope):
             assigned_to[value].append(member.user.username)
+    titles = detector_titles() if scope == Scope.DETECTOR else {}
     return [Choice(value, titles.get(value, value), count, assigned_to[value]) for value, count in counts.items()]
+
+
+def _counts(occurrences: QuerySet[Occurrence], scope: str) -> dict[str, int]:
+    """Count the occurrences of each file, detector or rule, the largest first. One may count for several detectors."""
+    if scope == Scope.DETECTOR:
+        counts = {name: Count("id", filter=filters.from_detector(name)) for name in detector_titles()}
+        largest_first = Counter(occurrences.aggregate(**counts)).most_common()
+        return {name: count for name, count in largest_first if count}
+    name = EXACT[Scope(scope)]
+    counted = occurrences.values_list(name).annotate(count=Count("id"))
+    return dict(counted.order_by("-count", ByCodePoint(name))[:CHOICES])

@@ -5,13 +5,12 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from detection.detectors.published import SETS
+from detection.detectors.published import METHODS, SETS, TIGHT
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, File
+from vtbreview.review import matching
 from vtbreview.review.models import Verdict
 from vtbreview.scans.models import CONTESTED, FLAGGED, JUDGED, SAMPLE, TRUE_ERRORS, Occurrence, State
 
@@ -27,12 +26,11 @@ STATES: dict[str, Sequence[str]] = {state: [state] for state in State.values} | 
 LOOKUPS = {
     "occurrence": "pk__exact",
     "flag": "finding__flag__id__exact",
-    "detector": "finding__detector",
     "kind": "finding__kind",
-    "file": "sentence__file__name__icontains",
     "file_id": "sentence__file__id__exact",
     "changed": "changed",
 }
+OWN_REASON = "_only"
 FROM_DETECTORS = Q(saved_check=None, sample=None)
 PUBLISHED = {
     name + suffix: FROM_DETECTORS
@@ -42,8 +40,17 @@ PUBLISHED = {
 }
 
 
-def as_rule(typed: str) -> str:
-    return typed.replace("->", "→")
+def from_detector(name: str) -> Q:
+    """Every scan scores its flags by EC, WDS and BGS. So these also have the others' flags that they would raise."""
+    shows_its_reason = Q(finding__detector=name.removesuffix(OWN_REASON))
+    if name in METHODS:
+        return shows_its_reason | PUBLISHED[f"{name}{TIGHT[name]}_markov"]
+    return shows_its_reason
+
+
+def with_own_reason(detector: str) -> str:
+    """Return the filter's value for only those flags that show this detector's reason."""
+    return detector + OWN_REASON if detector in METHODS else detector
 
 
 def condition(name: str, value: Any) -> Q:
@@ -54,8 +61,12 @@ def condition(name: str, value: Any) -> Q:
     if name == "author":
         theirs = Verdict.objects.in_force().filter(author__username=value, final=False).values("occurrence")
         return Q(pk__in=theirs, first_reviewer__isnull=False)
-    if name == "rule":  # `contains` would ignore case on SQLite, and `Np` is not `NP`
-        return Q(GreaterThan(StrIndex("finding__flag__rule", Value(as_rule(value))), 0))
+    if name == "detector":
+        return from_detector(value)
+    if name == "rule":
+        return matching.rule_contains(value)
+    if name == "file":
+        return Q(sentence__file__in=File.objects.filter(name__regex=matching.name_pattern(value)))
     if name == "sample":
         number = value.removeprefix(f"{SAMPLE} ")
         return Q(sample__number=int(number)) if number.isascii() and number.isdecimal() else Q(pk=None)

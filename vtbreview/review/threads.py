@@ -8,6 +8,7 @@ from detection.treebank.labels import fold
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
 from vtbreview.review import blindness
+from vtbreview.review.matching import with_arrows
 from vtbreview.review.models import Note
 
 
@@ -41,7 +42,7 @@ def questions(corpus: Corpus, user: User, search: str = "") -> list[Question]:
     readable = blindness.notes_for(corpus, user).filter(corpus=corpus)
     notes = readable.filter(occurrence__in=readable.filter(question=True).values("occurrence"))
     found = [Question(*thread) for thread in by_occurrence(notes).items()]
-    if wanted := fold(search.strip()):
+    if wanted := fold(with_arrows(search.strip())):
         about = notes.values_list("occurrence", "occurrence__finding__flag__rule", "occurrence__sentence__file__name")
         rules = {occurrence: f"{rule} {file}" for occurrence, rule, file in about}
         found = [each for each in found if wanted in fold(_searchable(each, rules[each.occurrence]))]
@@ -49,4 +50,4 @@ def questions(corpus: Corpus, user: User, search: str = "") -> list[Question]:
 
 
 def _searchable(question: Question, rule: str) -> str:
-    return " ".join([rule, *(f"{note.author} {note.text}" for note in question.notes)])
+    return with_arrows(" ".join([rule, *(f"{note.author} {note.text}" for note in question.notes)]))

@@ -1,13 +1,12 @@
 """What a lead does to shape the team's queue: assignments, samples and checks."""
 
 from django.db import transaction
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from detection.messages import Refusal, _
 from vtbreview.corpora import members
 from vtbreview.corpora.models import Corpus, Member, Role
-from vtbreview.review import assignments, filters
+from vtbreview.review import assignments, matching
 from vtbreview.review.models import Assignment, Scope
 from vtbreview.review.services import refreshing
 from vtbreview.scans import sampling
@@ -35,9 +34,12 @@ def _named(corpus: Corpus, scope: str, value: str) -> str | None:
     if scope == Scope.DETECTOR:
         return value
     if scope == Scope.RULE:
-        return corpus.flags.filter(rule=filters.as_rule(value)).values_list("rule", flat=True).first()
-    similar = corpus.files.filter(Q(name=value) | Q(name__endswith=f"/{value}")).values_list("name", flat=True)
-    names = [name for name in similar if name == value] or [name for name in similar if name.endswith(f"/{value}")]
+        rules = corpus.flags.filter(rule__in=matching.rule_spellings(value)).values_list("rule", flat=True)
+        return value if value in rules else min(rules, default=None)
+    ending = f"(?:^|/){matching.name_pattern(value)}$"
+    similar = list(corpus.files.filter(name__regex=ending).values_list("name", flat=True))
+    whole = [name for name in similar if name.count("/") == value.count("/")]
+    names = [value] if value in similar else whole or similar
     if len(names) > 1:
         raise Refusal(_("Several files are named {file}. Give its folder too."), file=value)
     return names[0] if names else None
