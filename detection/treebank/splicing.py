@@ -11,9 +11,11 @@ import webencodings
 from detection.messages import Refusal, _
 from detection.treebank.archives import File
 from detection.treebank.documents import decode
+from detection.treebank.letters import spelt_for
 from detection.treebank.merging import parts
 
 CONTEXT = 3
+NEEDS_ESCAPE = re.compile(r'["\\\0-\x1f]')
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -24,6 +26,7 @@ class Splice(NamedTuple):
 
 
 def encode(text: str, encoding: str, file: str) -> bytes:
+    text = spelt_for(text, encoding)
     try:
         return bytes(webencodings.encode(text, encoding))
     except UnicodeEncodeError as error:
@@ -39,7 +42,7 @@ def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str
         raise Refusal(_("{file} cannot be written back exactly in {encoding}."), file=file.name, encoding=encoding)
     found, position, offset = [], 0, len(file.content) - len(whole)
     for start, end, new in sorted(corrections):
-        if parts(new) != parts(text[start:end]):
+        if parts(spelt_for(new, encoding)) != parts(text[start:end]):
             first = offset + len(encode(text[position:start], encoding, file.name))
             position, offset = end, first + len(encode(text[start:end], encoding, file.name))
             if line_end := LINE_END.search(text, start):  # a newer version of the file may have other line ends
@@ -71,16 +74,28 @@ def patch(file: File, changes: list[Splice]) -> Iterator[bytes]:
             hunks[-1] = (hunks[-1][0], last, hunks[-1][2])
         else:
             hunks.append((first, last, [change]))
-    if hunks:
-        name = file.name.replace('"', '\\"')
-        yield f'diff --git "a/{name}" "b/{name}"\n--- "a/{name}"\n+++ "b/{name}"\n'.encode()
+    if hunks:  # after a `diff --git` line, git would look for the file from the top of its repository
+        yield f"--- {_named('a', file.name)}\n+++ {_named('b', file.name)}\n".encode()
     shift = 0
     for first, last, inside in hunks:
         old, new = lines[first:last], _lines(spliced(file.content, inside, offsets[first], offsets[last]))
-        yield b"@@ -%d,%d +%d,%d @@\n" % (first + 1, len(old), first + 1 + shift, len(new))
+        marked = list(_marked(old, new))
+        # A tree may change in one of its many lines, and `patch` takes uneven context for the start or end of a file.
+        changed = [place for place, (sign, _line) in enumerate(marked) if sign != b" "]
+        shown = marked[max(0, changed[0] - CONTEXT) : changed[-1] + 1 + CONTEXT]
+        start, spare = first + 1 + max(0, changed[0] - CONTEXT), len(marked) - len(shown)
+        yield b"@@ -%d,%d +%d,%d @@\n" % (start, len(old) - spare, start + shift, len(new) - spare)
         shift += len(new) - len(old)
-        for sign, line in _marked(old, new):
+        for sign, line in shown:
             yield sign + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n")
+
+
+def _named(side: str, name: str) -> str:
+    """Not every `patch` reads quotes, so they are kept for the names that need them. A tab ends the others."""
+    if name == name.strip() and not NEEDS_ESCAPE.search(name):
+        return f"{side}/{name}\t"
+    escaped = NEEDS_ESCAPE.sub(lambda found: f"\\{ord(found[0]):03o}", name)
+    return f'"{side}/{escaped}"'
 
 
 def _lines(content: bytes) -> list[bytes]:

@@ -21,6 +21,7 @@ from detection.treebank.forest import Forest
 from detection.treebank.raw_files import RawFile
 from detection.treebank.reader import read_forest
 from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
+from vtbreview.web.cells import fitted
 lazy from detection.treebank.search.index import Index
 
 Record = dict[str, Any]
@@ -121,14 +122,16 @@ def _table(records: Iterator[Record]) -> Iterator[bytes]:
 
 def _csv(records: Iterator[Record]) -> Iterator[bytes]:
     def as_text(value: Any) -> Any:
-        """Keep a spreadsheet from running a cell as a formula."""
-        return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+        """Keep a spreadsheet from running a cell as a formula, or from spilling a long one into the next row."""
+        if not isinstance(value, str):
+            return value
+        return fitted(f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value)
 
     columns = ["tree", "path", "file", "line", "detector", "rule", "score", "reason", "suggestion", "kind"]
     text = io.StringIO()
     rows = ([as_text(list(record[name]) if name == "path" else record[name]) for name in columns] for record in records)
     csv.writer(text).writerows([columns, *rows])
-    yield text.getvalue().encode()
+    yield text.getvalue().encode("utf-8-sig")  # without the byte-order mark, Excel takes it for a legacy encoding
 
 
 @click.command()

@@ -13,6 +13,7 @@ from detection.treebank.reader import read_forest
 from vtbreview.corpora.models import Corpus, File, Original
 from vtbreview.corrections import history
 from vtbreview.corrections.models import Revision
+from vtbreview.web.ordering import ByCodePoint
 
 FORMATS = {"files": "zip", "penn": "mrg", "jsonl": "jsonl", "patch": "patch"}
 
@@ -41,7 +42,7 @@ def _moment(corpus: Corpus) -> tuple[list[File], dict[int, dict[tuple[int, int],
     """Return the files and their approved corrections. One query reads them all, so no change set is seen in part."""
     edition = Corpus.objects.filter(pk=corpus.pk).values_list("edition", flat=True)
     while True:
-        before, files = edition.get(), list(corpus.files)
+        before, files = edition.get(), list(corpus.files.order_by(ByCodePoint("name")))
         place = ("sentence__file", "sentence__start", "sentence__end")
         histories = Revision.objects.filter(change__corpus=corpus, sentence__file__in=corpus.files).histories(*place)
         if edition.get() == before:  # or else an import has just moved sentences to newer files

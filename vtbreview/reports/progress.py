@@ -13,6 +13,7 @@ from vtbreview.corrections.models import Revision
 from vtbreview.review.models import Kind
 from vtbreview.review.progress import DAILY, totals
 from vtbreview.scans.models import FLAGGED
+from vtbreview.web.ordering import ByCodePoint
 
 Row = dict[str, Any]
 BREAK_SECONDS = 600  # a longer gap between two verdicts is not work
@@ -40,7 +41,7 @@ def by_file(corpus: Corpus) -> list[Row]:
         for pk, name in corpus.files.values_list("id", "name")
         if pk in counts
     ]
-    return sorted(rows, key=lambda row: -row["open"] - row["error"])
+    return sorted(rows, key=lambda row: (-row["open"] - row["error"], row["name"]))
 
 
 def people(corpus: Corpus, standing: dict[tuple[int, str], str]) -> list[Row]:
@@ -71,7 +72,8 @@ def pace(workers: list[Row], waiting: int, double_share: int) -> Row:
 
 
 def commonest_corrections(corpus: Corpus) -> list[Row]:
-    return list(_in_force(corpus).values("summary").annotate(count=Count("id")).order_by("-count", "summary")[:12])  # type: ignore[arg-type]
+    counted = _in_force(corpus).values("summary").annotate(count=Count("id"))
+    return list(counted.order_by("-count", ByCodePoint("summary"))[:12])  # type: ignore[arg-type]
 
 
 def _in_force(corpus: Corpus) -> QuerySet[Revision]:

@@ -8,6 +8,8 @@ from typing import IO, Any
 import xlsxwriter
 from django.http import FileResponse
 
+from vtbreview.web.cells import fitted
+
 Rows = Iterable[Sequence[Any]]
 Table = tuple[list[str], Rows]  # the header and the rows
 SHEET_ROWS = 1_048_576
@@ -43,8 +45,10 @@ def workbook(name: str, tables: Mapping[str, tuple[Sequence[str], Rows]]) -> Fil
                         sheet.freeze_panes(1, 0)
                         sheet.set_column(0, len(header), 20)
                     for column, value in enumerate(row):
-                        put = sheet.write_string if isinstance(value, str) else sheet.write
-                        put(number % SHEET_ROWS, column, value)
+                        if isinstance(value, str):
+                            sheet.write_string(number % SHEET_ROWS, column, fitted(value))
+                        else:
+                            sheet.write(number % SHEET_ROWS, column, value)
 
     return download(f"{name}.xlsx", write)
 

@@ -1,6 +1,7 @@
 """The only edits that change words."""
 
 import re
+from unicodedata import normalize
 
 from nltk import Tree
 
@@ -9,6 +10,7 @@ from detection.treebank.edits import Edit
 from detection.treebank.edits.labels import checked, set_head
 from detection.treebank.head_marks import mark_of
 from detection.treebank.labels import Label, category
+from detection.treebank.letters import LETTER
 from detection.treebank.trees import holds_word, parse
 from detection.treebank.vocabulary import JOINERS
 
@@ -33,11 +35,14 @@ def respell(tree: Tree, edit: Edit) -> Tree:
 
 
 def split(tree: Tree, edit: Edit) -> Tree:
-    """Split a word where `text`, which is the same word, has a `|`."""
+    """Split a word where `text`, which is the same word, has a `|`. Its letters stay composed or not, as they were."""
     node = _word_node(tree[edit.path])
     parts = [_checked(part.strip(" _")) for part in edit.text.split("|")]
-    if len(parts) < 2 or re.sub("[ _]", "", "".join(parts)) != re.sub(r"[\s_]", "", node[0]):
+    old, typed = LETTER.findall(node[0]), [letter for part in parts for letter in LETTER.findall(part)]
+    if len(parts) < 2 or [normalize("NFC", each) for each in typed] != [normalize("NFC", each) for each in old]:
         raise Refusal(_("Put a | where the word splits, and change no letter."))
+    letters = iter(old)
+    parts = [LETTER.sub(lambda _typed: next(letters), part) for part in parts]
     node[0], after = parts[0], edit.path[-1] + 1
     tree[edit.path[:-1]][after:after] = [Tree(category(node.label()), [part]) for part in parts[1:]]
     return node
