@@ -91,6 +91,7 @@ def test_a_rule_that_is_no_class_is_taken_as_written(query, matches):
 def test_the_name_of_a_flag_finds_the_nodes_that_stand_so(name, matches):
     assert found(name) == matches
     assert found(unicodedata.normalize("NFD", name.replace("⇒", "=>").replace("→", "->"))) == matches
+    assert found(name, ["No tree."]) == []
 
 
 def test_a_flag_about_raw_text_says_where_to_find_it():
@@ -144,6 +145,12 @@ def test_every_flag_of_the_demo_finds_its_nodes(markov):
 @pytest.mark.parametrize("name", ["ud-vtb.tar.gz", "icepahc.tar.gz"])
 def test_every_flag_of_a_real_corpus_finds_its_nodes(shared, name):
     check_every_flag(read((shared / "corpora/native" / name).read_bytes(), name))
+
+
+def test_a_flag_is_found_among_corrected_sentences_too(lead, odd):
+    assert lead.get("search/", kind="rule", query="PPLOC => PP-LOC")["count"] == 1
+    lead.correct(odd, "(N-H cô)", "(Np-H cô)")
+    assert lead.get("search/", kind="rule", query="PPLOC => PP-LOC")["count"] == 1
 
 
 def test_the_rules_that_the_editor_calls_attested_have_that_many_matches(lead, odd):
