@@ -42,7 +42,7 @@ def test_invite_disagree_adjudicate_and_read_the_dashboard(site, lead, corpus):
     expect(boss.locator("tr:has-text('The published method') td")).to_have_text(
         [str(total), "0", "0.0", "3", "2", "66.7", *wilson]
     )
-    expect(boss.locator("svg.pygal-chart")).to_have_count(2)
+    expect(boss.locator("svg.pygal-chart:visible")).to_have_count(2)
 
 
 def test_the_api_documentation_needs_no_internet(site, live_server):

@@ -1,5 +1,8 @@
 """The dashboard's charts. Their colours come from the page's style sheet, so they follow its theme."""
 
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import pygal
@@ -11,13 +14,22 @@ from vtbreview.reports.report import Report
 from vtbreview.reports.tables import counts, set_name
 from vtbreview.web.filters import number
 
+
+class Size(NamedTuple):
+    """Text shrinks with its drawing, so each chart is drawn in several sizes, and the style sheet shows one."""
+
+    name: str
+    width: int
+    legend_columns: int
+    most_labels: int  # along the x axis
+
+
+SIZES = [Size("wide", 1040, 5, 8), Size("medium", 560, 2, 5), Size("narrow", 300, 2, 2)]
 OPTIONS = {
     "height": 260,
-    "width": 1040,
     "margin": 10,
     "margin_bottom": 26,
     "legend_at_bottom": True,
-    "legend_at_bottom_columns": 5,
     "truncate_legend": -1,
     "truncate_label": -1,
     "max_scale": 5,
@@ -29,44 +41,61 @@ OPTIONS = {
 }
 
 
-def _drawn(chart: pygal.Graph, title: str) -> SafeString:
+def charts(report: Report) -> dict[str, SafeString]:
+    drawn = {}
+    if report["progress"]["judged"]:
+        drawn["days"] = _in_each_size(_days, report, _("By day"))
+    if any(row["precision"] for row in report["published"]):
+        drawn["published"] = _in_each_size(_published, report, _("Precision, %"))
+    if report["curve"]:
+        drawn["curve"] = _in_each_size(_curve, report, _("True errors per hundred flags"))
+    return drawn
+
+
+def _in_each_size(chart: Callable[[Report, Size], pygal.Graph], report: Report, title: str) -> SafeString:
+    return mark_safe("".join(_drawn(chart(report, size), title, size) for size in SIZES))
+
+
+def _drawn(chart: pygal.Graph, title: str, size: Size) -> str:
     tree = chart.render_tree()
     tree.remove(tree.find("defs"))  # the content security policy forbids inline styles and scripts
     for styled in tree.iterfind(".//*[@style]"):
         del styled.attrib["style"]
     tree.find("title").text = title
     tree.set("role", "img")
-    return mark_safe(ElementTree.tostring(tree, "unicode"))
+    tree.set("data-size", size.name)
+    return ElementTree.tostring(tree, "unicode")
 
 
-def _lines(labels: list[str], **options: object) -> pygal.Line:
-    sparse = {"x_labels_major_count": min(8, len(labels)), "show_minor_x_labels": False} if len(labels) > 8 else {}
-    return pygal.Line(x_labels=labels, dots_size=3, **sparse, **OPTIONS | options)
+def _options(size: Size) -> dict[str, Any]:
+    return OPTIONS | {"width": size.width, "legend_at_bottom_columns": size.legend_columns}
 
 
-def charts(report: Report) -> dict[str, SafeString]:
-    drawn = {}
-    if report["progress"]["judged"]:
-        days = _lines([str(row["day"]) for row in report["days"]], margin_right=40, order_min=0)
-        for name, title in list(counts().items())[1:]:  # the flagged are so many that they would flatten the rest
-            days.add(title, [row[name] for row in report["days"]])
-        drawn["days"] = _drawn(days, _("By day"))
+def _lines(labels: list[str], size: Size, **options: object) -> pygal.Line:
+    """The labels are evenly spaced, and end with the last."""
+    shown = labels[:: -math.ceil(len(labels) / size.most_labels)]
+    sparse = {"x_labels_major": shown, "show_minor_x_labels": False}
+    return pygal.Line(x_labels=labels, dots_size=3, margin_right=40, **sparse, **_options(size) | options)
+
+
+def _days(report: Report, size: Size) -> pygal.Graph:
+    days = _lines([str(row["day"]) for row in report["days"]], size, order_min=0)
+    for name, title in list(counts().items())[1:]:  # the flagged are so many that they would flatten the rest
+        days.add(title, [row[name] for row in report["days"]])
+    return days
+
+
+def _published(report: Report, size: Size) -> pygal.Graph:
     precision = {row["name"]: row["precision"] and round(row["precision"], 1) for row in report["published"]}
-    if any(precision.values()):
-        sets = [name.removesuffix("_markov") for name in precision if name.endswith("_markov")]
-        bars = pygal.Bar(x_labels=list(map(set_name, sets)), y_title=_("Precision, %"), **OPTIONS)
-        bars.add(_("Plain"), [precision[name] for name in sets])
-        bars.add(_("Markovized"), [precision[f"{name}_markov"] for name in sets])
-        drawn["published"] = _drawn(bars, _("Precision, %"))
-    if report["curve"]:
-        curve = _lines(
-            [str(row["judged"]) for row in report["curve"]],
-            range=(0, 100),
-            show_legend=False,
-            x_title=_("Judged"),
-            y_title=_("True errors, %"),
-            margin_right=40,
-        )
-        curve.add(_("True errors per hundred flags"), [round(row["errors"]) for row in report["curve"]])
-        drawn["curve"] = _drawn(curve, _("True errors per hundred flags"))
-    return drawn
+    sets = [name.removesuffix("_markov") for name in precision if name.endswith("_markov")]
+    bars = pygal.Bar(x_labels=list(map(set_name, sets)), y_title=_("Precision, %"), **_options(size))
+    bars.add(_("Plain"), [precision[name] for name in sets])
+    bars.add(_("Markovized"), [precision[f"{name}_markov"] for name in sets])
+    return bars
+
+
+def _curve(report: Report, size: Size) -> pygal.Graph:
+    labels = [str(row["judged"]) for row in report["curve"]]
+    curve = _lines(labels, size, range=(0, 100), show_legend=False, x_title=_("Judged"), y_title=_("True errors, %"))
+    curve.add(_("True errors per hundred flags"), [round(row["errors"]) for row in report["curve"]])
+    return curve
