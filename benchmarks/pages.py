@@ -49,6 +49,8 @@ def actions(site: Deployment) -> Actions:
     items = (site.call("get", f"occurrences/{each['id']}/") for each in occurrences[:100] if each["sentence"] > 100)
     suggested = list({item["sentence"]["id"]: item for item in items if item["fixes"]}.values())
     first, edit = sentences.pop(), {"op": "wrap", "path": [0, 0], "text": "XP"}
+    newest = sentences[-1]  # the first to be saved
+    draft = site.call("post", f"sentences/{newest['id']}/preview/", text=newest["text"], edit=edit)["text"]
 
     def save() -> None:
         sentence = sentences.pop()
@@ -69,6 +71,10 @@ def actions(site: Deployment) -> Actions:
         "Saving a correction": save,
         "Applying a suggestion": apply_a_suggestion,
         "Undoing that": partial(site.call, "post", "verdicts/undo/"),
+        "Joining a draft with a newer version": partial(
+            site.call, "post", f"sentences/{newest['id']}/rebase/", text=draft, version=0
+        ),
+        "Counting the flags that colleagues hold": partial(site.call, "get", "queue/withheld/"),
     }
 
 

@@ -209,6 +209,7 @@ export class Editor {
 
   /** @param {Partial<import("./steps.js").Step>} change */
   #take(change) {
+    this.#stopChoosing();
     this.#draft.steps.take(change);
     this.#draft.keep();
     this.#fillFields(legible(this.#text));
@@ -302,9 +303,9 @@ export class Editor {
     openQuestion()?.close(null);
     stage.tell(0);
     this.task.sentence = sentence;
-    this.#stopChoosing();
     if (choices.length < clashes.length) {
       this.#choices = choices;
+      byId("joined").hidden = true;
       showClash(clashes, choices.length);
     } else {
       this.#take({ text: preview.text, version: sentence.version });
