@@ -14,7 +14,7 @@ PERSONAL = "corpora account translations api-docs token-list token-detail demo-l
 PERSONAL += " import-list import-detail import-cancel"
 READ = {  # the least role that may GET
     "viewer": """overview triage files file sentence history change search questions dashboard corpus-detail
-        conflicts conflicts-list
+        conflicts conflicts-list preview previews-skipped
         jobs-list jobs-detail files-list sentences-list sentences-detail sentences-context sentences-repairs
         changes-list changes-detail changes-revisions changes-spreadsheet
         search-list checks-list export-list scans-list flags-list
@@ -25,7 +25,7 @@ READ = {  # the least role that may GET
 }
 WRITE = {  # the least role that may use any other method
     "viewer": "sentences-preview sentences-rebase queue-list",
-    "annotator": "sentences-correct changes-undo fixes-list verdicts-list verdicts-undo notes-list",
+    "annotator": "sentences-correct changes-undo fixes-list previews-count verdicts-list verdicts-undo notes-list",
     "lead": """corpus-detail uploads-list jobs-cancel jobs-retry changes-approve checks-list checks-detail scans-list
         verdicts-adjudicate assignments-list assignments-detail samples-list members-detail members-reset
         invitations-list invitations-detail conflicts-detail
@@ -62,6 +62,7 @@ def things(lead, corpus, an):
         "sentence": flag["sentence"],
         "change": an.correct(flag, "PPLOC", "PP")["id"],
         "conflict": lead.get("conflicts/")["results"][0]["id"],
+        "preview": an.get("search/", query="NP", op="unwrap")["preview"],
         "file": corpus.files[0].pk,
         "job": corpus.jobs[0].pk,
         "check": lead.post("checks/", name="x", query="NP")["id"],

@@ -10,7 +10,7 @@ from detection.treebank import splicing, tagset
 from detection.treebank.archives import File
 from detection.treebank.documents import read_document
 from detection.treebank.edits import Edit
-from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS, apply, apply_at
+from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS, apply
 from detection.treebank.edits.repeat import generalise
 from detection.treebank.merging import merge
 from detection.treebank.search.index import Index
@@ -56,8 +56,9 @@ def test_a_repeated_fix_finds_and_mends_its_own_example(case):
     if fix := generalise(tree, result, tagset.load("vtb")):
         forest = forest_of([tree])
         paths = forest.paths(Index(forest, tagset.load("vtb")).search("pattern", fix[0]))
-        mended = [one_line(apply_at(tree, fix[1], [path])) for path in paths]
-        assert one_line(result).replace("-1", "") in [each.replace("-1", "") for each in mended]
+        mended = one_line(apply(tree, fix.edit._replace(path=fix.mended))[0])
+        assert fix.mended in paths
+        assert one_line(result).replace("-1", "") == mended.replace("-1", "")
 
 
 @pytest.mark.parametrize(

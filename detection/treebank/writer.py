@@ -73,6 +73,11 @@ def write_like(tree: Tree, old: str) -> str:
     return text[:-1] + ending[0] if ending and wrapped and text.endswith("))") else text
 
 
+def written_words(text: str) -> set[str]:
+    """Return the words of a readable tree, without the cost of reading it."""
+    return {word for _pad, _space, word, _closers, _following in NODE.findall(text) if word}
+
+
 def _needs_indenting(was: Opening | None, depth: int, anchor: int) -> bool:
     """A sister that is new or at a new depth starts a line, and a line follows its first sister's column."""
     if not was or not _breaks(was.gap):

@@ -8,14 +8,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from detection.treebank.edits import Edit
 from vtbreview.corpora.access import InCorpus
-from vtbreview.corrections import exporting, fixes, searching, sheets
+from vtbreview.corrections import exporting, sheets
 from vtbreview.corrections import serializers as forms
 from vtbreview.corrections.models import ChangeSet, FileConflict
 from vtbreview.corrections.services.approval import approve
 from vtbreview.web.downloads import download, spreadsheet
-from vtbreview.web.schema import A_FILE, checked, one
+from vtbreview.web.schema import A_FILE, checked
 
 
 class ChangeViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
@@ -51,18 +50,6 @@ class ChangeViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, InCorpus):
     def spreadsheet(self, request: Request, corpus_id: int) -> FileResponse:
         """Download the list of corrections."""
         return spreadsheet(f"{self.corpus.name}-corrections", *sheets.corrections(self.corpus))
-
-
-class SearchViewSet(InCorpus):
-    @extend_schema(parameters=[forms.SearchForm], responses=one(forms.SearchResults))
-    def list(self, request: Request, corpus_id: int) -> Response:
-        """Find nodes by tgrep pattern, word or rule."""
-        data = checked(forms.SearchForm, request.query_params)
-        matches = searching.search(self.corpus, data["kind"], data["query"])
-        edit = Edit(data["op"], text=data["text"]) if "op" in data else None
-        found = fixes.results(matches, slice(data["offset"], data["offset"] + data["limit"]), edit)
-        results = {"count": len(matches.node), "as_of": matches.as_of, "results": found}
-        return Response(forms.SearchResults(results).data)
 
 
 class ConflictViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, InCorpus):

@@ -1,32 +1,36 @@
-"""Work out what one edit does at every match of a search."""
+"""Work out what one edit does at the matches of a search. The preview and the fix itself both ask `trials`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from detection.messages import Refusal, _
+from detection.messages import Message, Refusal, _
 from detection.treebank.edits import Edit
-from detection.treebank.edits.apply import WORD_OPERATIONS, apply, apply_at
-from detection.treebank.edits.repeat import generalise
+from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS
+from detection.treebank.edits.together import NO_CHANGE, apply_together
+from detection.treebank.forest import Forest
+from detection.treebank.head_marks import HEAD_MARKS
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
-from detection.treebank.trees import one_line, tree_at
-from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections import searching
-from vtbreview.corrections.comparing import compared, read_pairs
-from vtbreview.corrections.models import ChangeSet, Revision
+from detection.treebank.trees import tree_at
+from vtbreview.corpora.models import Corpus, FileState, Sentence
+from vtbreview.corrections import conventions
+from vtbreview.corrections.comparing import compared
+from vtbreview.corrections.searching import Matches, Place
 from vtbreview.corrections.services import saving
 
-BATCH = 500
-Places = dict[int, list[int]]  # sentence -> node numbers
+BULK_OPERATIONS = [*OPERATIONS, "remove_head"]
+HEAD_OPERATIONS = {"head": "make_head", "make_head": "make_head", "remove_head": "remove_function"}
+CORRECTED_SINCE = _("The sentence was corrected after the preview.")
+REPLACED_SINCE = _("Its file was removed after the preview, or a newer version changed the sentence.")
 
 
 @dataclass(frozen=True)
 class Fix:
+    """A request to apply a preview. A job keeps these as its arguments."""
+
     kind: str  # of the search
     query: str
     op: str
@@ -34,83 +38,103 @@ class Fix:
     as_of: int  # the last change set that the preview saw
     excluded: Sequence[Sequence[int]]  # each a sentence and a node
     reason: str
-
-    def __post_init__(self) -> None:
-        if self.op in WORD_OPERATIONS - {"respell"} and self.kind != "word":
-            raise Refusal(_("Search by word to split or join words."))
+    mended: str = ""  # the place that "the same fix" leaves out
+    preview: int | None = None
 
 
-def same_fix(corpus: Corpus, change: ChangeSet) -> dict[str, Any] | None:
-    """Return the search and the edit that would repeat a correction."""
-    forest = read_pairs(tuple(change.revisions.values_list("before", "after")[:1]))
-    with suppress(Refusal):  # the repair of an unreadable sentence
-        if fix := generalise(tree_at(forest, 0), tree_at(forest, 1), corpus.tagset):
-            return {"kind": "pattern", "query": fix[0], "op": fix[1].op, "text": fix[1].text}
-    return None
+class Trial(NamedTuple):
+    """What an edit comes to in one sentence."""
+
+    sentence: Sentence
+    text: str | None  # None where nothing changes
+    edited: list[int]  # node numbers
+    refusals: dict[int, Message]  # why each of its other matches is left alone
+
+    @property
+    def change(self) -> saving.Change:
+        assert self.text
+        return saving.Change(self.sentence, self.text)
+
+    def refused(self, reason: Message) -> Trial:
+        """Return this trial with the whole sentence left alone."""
+        return Trial(self.sentence, None, [], self.refusals | dict.fromkeys(self.edited, reason))
 
 
-def results(matches: searching.Matches, rows: slice, edit: Edit | None) -> list[dict[str, Any]]:
-    """Describe some of the matches, each with the tree that the edit would give."""
-    ids, versions, nodes = (column[rows].tolist() for column in matches[:3])
-    stored = Sentence.objects.select_related("file").in_bulk(ids)
-    found = [
-        (stored[pk], n) for pk, version, n in zip(ids, versions, nodes, strict=True) if stored[pk].version == version
-    ]
-    forest = read_forest([sentence.text for sentence, _node in found])
-    described = []
-    for i, (sentence, node) in enumerate(found):
-        path = forest.path(int(forest.first[i]) + node)
-        result = {
-            "sentence": sentence,
-            "node": node,
-            "path": path,
-            "tree": outline(forest, i),
-            "words": forest.leaves(i),
-        }
-        result |= {"after": None, "refusal": None}
-        try:
-            if edit:
-                edited = apply(tree_at(forest, i), edit._replace(path=path))[0]
-                result["after"] = compared([(sentence.text, one_line(edited))])[0]["after"]
-        except Refusal as refusal:
-            result["refusal"] = refusal.message
-        described.append(result)
-    return described
+def bulk_edit(corpus: Corpus, kind: str, op: str, text: str) -> Edit:
+    """Return the edit to make at each match. Where the editor toggles, a bulk fix only sets."""
+    if op in WORD_OPERATIONS - {"respell"} and kind != "word":
+        raise Refusal(_("Search by word to split or join words."))
+    if op in HEAD_OPERATIONS:
+        own_mark = next((mark for mark in HEAD_MARKS if mark in corpus.tagset.functions), HEAD_MARKS[0])
+        return Edit(HEAD_OPERATIONS[op], text=corpus.tagset.head_mark or own_mark)
+    return Edit("add_function" if op == "function" else op, text=text)
 
 
-def places_of(corpus: Corpus, fix: Fix) -> Places:
-    matches, places = searching.search(corpus, fix.kind, fix.query), defaultdict(list)
-    excluded = {tuple(each) for each in fix.excluded}
-    for place in zip(matches.sentence.tolist(), matches.node.tolist(), strict=True):
-        if place not in excluded:
-            places[place[0]].append(place[1])
-    return places
+def obstacle(file_state: str, version: int, previewed_version: int) -> Message | None:
+    """Say why a sentence is no longer the one that was previewed."""
+    if file_state != FileState.CURRENT:
+        return Message(REPLACED_SINCE)
+    return None if version == previewed_version else Message(CORRECTED_SINCE)
 
 
-def changes_at(places: Places, fix: Fix) -> Iterator[list[saving.Change]]:
-    ids, edit = list(places), Edit(fix.op, text=fix.text)
-    for first in range(0, len(ids), BATCH):
-        sentences = list(
-            Sentence.objects.filter(pk__in=ids[first : first + BATCH]).select_related("file").order_by("id")
+def trials(matches: Matches, edit: Edit) -> list[Trial]:
+    """Try the edit in each sentence, at all of its matches together."""
+    nodes = defaultdict(list)
+    for pk, node in matches.places():
+        nodes[pk].append(node)
+    versions = dict(zip(matches.sentence.tolist(), matches.version.tolist(), strict=True))
+    sentences = list(Sentence.objects.filter(pk__in=nodes).prefetch_related("file__corpus").order_by("id"))
+    forest, tried = read_forest([sentence.text for sentence in sentences]), []
+    for i, sentence in enumerate(sentences):
+        if reason := obstacle(sentence.file.state, sentence.version, versions[sentence.pk]):
+            tried.append(Trial(sentence, None, [], dict.fromkeys(nodes[sentence.pk], reason)))
+        else:
+            tried.append(_trial(sentence, forest, i, edit, nodes[sentence.pk]))
+    return _readable(tried)
+
+
+def _trial(sentence: Sentence, forest: Forest, place: int, edit: Edit, nodes: Sequence[int]) -> Trial:
+    tree = tree_at(forest, place)
+    refusals = apply_together(tree, edit, nodes, partial(conventions.check_roots, sentence))
+    edited = [node for node in nodes if node not in refusals]
+    if not edited:
+        return Trial(sentence, None, [], refusals)
+    text = saving.laid_out(sentence, tree)
+    trial = Trial(sentence, text, edited, refusals)
+    try:
+        saving.check_storable(sentence, text)
+    except Refusal as refusal:
+        return trial.refused(refusal.message)
+    return trial.refused(Message(NO_CHANGE)) if text == sentence.text else trial
+
+
+def _readable(tried: Sequence[Trial]) -> list[Trial]:
+    """An edit may take a tree past one of the reader's limits."""
+    problems = read_forest([trial.text or "" for trial in tried]).problems
+    return [trial.refused(problems[i].message) if i in problems else trial for i, trial in enumerate(tried)]
+
+
+def results(matches: Matches, edit: Edit | None, refusals: Mapping[Place, Message]) -> list[dict[str, Any]]:
+    """Describe matches, each with its refusal or else with the tree that the edit gives when it is made there."""
+    stored = Sentence.objects.select_related("file").in_bulk(matches.sentence.tolist())
+    sentences = [stored[pk] for pk in matches.sentence.tolist()]
+    forest, described = read_forest([sentence.text for sentence in sentences]), []
+    for i, (sentence, version, node) in enumerate(zip(sentences, matches.version, matches.node.tolist(), strict=True)):
+        outdated = obstacle(sentence.file.state, sentence.version, version)
+        refusal, after = refusals.get((sentence.pk, node), outdated), None
+        if edit and not refusal:
+            trial = _trial(sentence, forest, i, edit, [node])
+            refusal = trial.refusals.get(node)
+            after = trial.text and compared([(sentence.text, trial.text)])[0]["after"]
+        described.append(
+            {
+                "sentence": sentence,
+                "node": node,
+                "path": () if outdated else forest.path(int(forest.first[i]) + node),
+                "tree": outline(forest, i),
+                "words": forest.leaves(i),
+                "after": after,
+                "refusal": refusal,
+            }
         )
-        forest, changes = read_forest([sentence.text for sentence in sentences]), []
-        for i, sentence in enumerate(sentences):
-            with suppress(Refusal):
-                tree = tree_at(forest, i)
-                nodes = np.array([node for node in places[sentence.pk] if node < forest.sizes[i]], int)
-                edited = apply_at(tree, edit, forest.paths(forest.first[i] + nodes))
-                if edited != tree:
-                    changes.append(saving.Change(sentence, saving.laid_out(sentence, edited)))
-        broken = read_forest([change.text for change in changes]).problems
-        changes = [change for i, change in enumerate(changes) if i not in broken]
-        for change in changes:
-            saving.check_storable(change.sentence, change.text)
-        yield changes
-
-
-def still_current(corpus: Corpus, changes: Sequence[saving.Change], fix: Fix) -> list[saving.Change]:
-    """Leave out the sentences that were corrected or replaced after the preview."""
-    later = Revision.objects.filter(change__corpus=corpus, change__gt=fix.as_of)
-    corrected = set(later.values_list("sentence", flat=True))
-    files = set(corpus.files.values_list("id", flat=True))
-    return [each for each in changes if each.sentence.pk not in corrected and each.sentence.file_id in files]
+    return described

@@ -1,12 +1,13 @@
 """Search a stored corpus. Each process keeps its arrays, and reads again only the sentences corrected since."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from detection.arrays import Ints
+from detection.arrays import Ints, Mask
 from detection.treebank.search.index import Index
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus, Sentence
@@ -14,15 +15,35 @@ from vtbreview.corrections.models import Revision
 
 KEPT = 3  # corpora in memory
 CORRECTED = 3000  # sentences; past this, the whole corpus is read again
+type Place = tuple[int, int]  # a sentence, and a node's number in it
 
 
 class Matches(NamedTuple):
-    """Matching nodes in corpus order, as they stood after change set `as_of`."""
+    """Matching nodes in the order of their sentences' ids, as they stood after change set `as_of`."""
 
     sentence: Ints
     version: Ints
     node: Ints  # counted within its sentence
     as_of: int
+
+    def take(self, rows: slice | Mask | Ints) -> Matches:
+        return Matches(self.sentence[rows], self.version[rows], self.node[rows], self.as_of)
+
+    def places(self) -> list[Place]:
+        return list(zip(self.sentence.tolist(), self.node.tolist(), strict=True))
+
+    def without(self, places: Collection[Place]) -> Matches:
+        rows = np.flatnonzero(np.isin(self.sentence, [sentence for sentence, _node in places]))
+        kept = np.ones(len(self.node), bool)
+        kept[rows] = [place not in places for place in self.take(rows).places()]
+        return self.take(kept)
+
+    def whole_sentences(self, start: int, stop: int) -> slice:
+        """Widen a range of rows, so that it holds all the matches of its sentences."""
+        ids = self.sentence[start:stop]
+        if not len(ids):
+            return slice(start, start)
+        return slice(int(np.searchsorted(self.sentence, ids[0])), int(np.searchsorted(self.sentence, ids[-1], "right")))
 
 
 @dataclass(frozen=True)

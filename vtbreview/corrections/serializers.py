@@ -1,10 +1,11 @@
 from rest_framework import serializers
 
-from detection.treebank.edits.apply import OPERATIONS
 from detection.treebank.search.index import KINDS
 from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.corrections import exporting
+from vtbreview.corrections.fixes import BULK_OPERATIONS
 from vtbreview.corrections.models import ChangeSet, FileConflict, Revision
+from vtbreview.corrections.same_fix import MENDED
 from vtbreview.web.schema import Id, MessageField, PathField
 
 
@@ -53,9 +54,16 @@ class Query(serializers.Serializer):
     query = serializers.CharField(max_length=5000)
 
 
-class SearchForm(Query):
-    op = serializers.ChoiceField(list(OPERATIONS), required=False, help_text="An edit to preview at each match.")
+class EditedQuery(Query):
+    """The fields of a search, its page and its fix, which must all read them alike."""
+
+    op = serializers.ChoiceField(BULK_OPERATIONS, required=False, help_text="An edit to preview at each match.")
     text = serializers.CharField(default="", allow_blank=True, max_length=5000)
+    mended = serializers.RegexField(MENDED, default="", allow_blank=True, help_text="From `same_fix`. It is left out.")
+    preview = Id(required=False, help_text="From an earlier answer of `search`: keep to its matches.")
+
+
+class SearchForm(EditedQuery):
     offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
     limit = serializers.IntegerField(min_value=0, max_value=500, default=50)
 
@@ -71,6 +79,7 @@ class Match(serializers.Serializer):
 class SearchResults(serializers.Serializer):
     count = serializers.IntegerField()
     as_of = serializers.IntegerField()
+    preview = serializers.IntegerField(allow_null=True, help_text="Names these matches with this edit, for `fixes`.")
     results = Match(many=True)
 
 

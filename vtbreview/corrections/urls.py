@@ -8,4 +8,4 @@ pages: Pages = [
     path("history/<int:pk>/", views.change, name="change"),
     path("conflicts/", views.conflicts, name="conflicts"),
 ]
-routes: Routes = {"search": api.SearchViewSet, "conflicts": api.ConflictViewSet, "export": api.ExportViewSet}
+routes: Routes = {"conflicts": api.ConflictViewSet, "export": api.ExportViewSet}

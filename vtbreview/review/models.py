@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from vtbreview.accounts.models import User
-from vtbreview.corpora.models import Corpus, Member
+from vtbreview.corpora.models import Corpus, Member, Sentence
 from vtbreview.corrections.models import Approval, ChangeSet
+from vtbreview.jobs.models import Job
 from vtbreview.scans.models import Finding, Flag, Occurrence
 
 
@@ -75,6 +76,44 @@ class Effect(models.Model):
 
     change = models.OneToOneField(ChangeSet, models.CASCADE, related_name="effect")
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="effects")
+
+
+class FixPreview(models.Model):
+    """The matches that somebody was shown with an edit. A bulk fix applies one, and touches nothing else."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="previews")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    kind = models.CharField(max_length=10)  # of the search
+    query = models.TextField()
+    mended = models.CharField(max_length=40, blank=True)  # the place that "the same fix" leaves out
+    op = models.CharField(max_length=20)
+    text = models.TextField(blank=True)
+    edit = models.JSONField()  # what `op` and `text` meant then, since a scan may change the head mark
+    as_of = models.BigIntegerField()  # the last change set that the search saw
+    edition = models.PositiveIntegerField()  # the corpus's, at that time
+    shown = models.BooleanField(default=True)  # false where a program asked for the fix straight away
+    packed = models.BinaryField()  # each match's sentence, version and node; emptied once it is applied
+    size = models.PositiveIntegerField()  # its matches
+    tried = models.PositiveIntegerField(default=0)  # how many of them the count has reached
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    decision = models.OneToOneField(Decision, models.CASCADE, null=True, related_name="preview")  # that applied it
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class SkippedMatch(models.Model):
+    """A match of a preview that its fix leaves as it is."""
+
+    preview = models.ForeignKey(FixPreview, models.CASCADE, related_name="skipped", db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
+    node = models.PositiveIntegerField()
+    reason = models.JSONField()  # a message
+
+    class Meta:
+        ordering = ["sentence_id", "node"]
+        constraints = [models.UniqueConstraint(fields=["preview", "sentence", "node"], name="one_reason_per_match")]
 
 
 class RulingApproval(models.Model):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from detection.messages import Message, _
 from vtbreview.corpora.models import Corpus, Role
 from vtbreview.corrections.models import ChangeSet, Revision
-from vtbreview.review.models import Action, Decision, Kind
+from vtbreview.review.models import Action, Decision, Kind, SkippedMatch
 from vtbreview.review.records import standings
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Outcome
@@ -15,9 +15,10 @@ WAITS_FOR_REVIEW = _("Your correction waits for the second reviewer or the lead.
 WAITS_FOR_LEAD = _("This differs from what others have decided, so it goes to the lead. The tree is not changed.")
 WAITS_FOR_APPROVAL = _("Saved. It stays out of exports until a lead approves it.")
 WAITS_BEHIND = _("Saved. It stays out of exports until an earlier correction of this sentence is approved.")
-FIXED = _("Sentences corrected: {n}.{held}{passed_over}")
+FIXED = _("Sentences corrected: {n}.{held}{passed_over}{skipped}")
 HELD = _(" Waiting for a second reviewer or the lead: {n}.")
 PASSED_OVER = _(" Left alone, because their flags are assigned to others: {n}.")
+SKIPPED = _(" Matches not changed: {n}.")
 
 
 def own_change(decision: Decision) -> ChangeSet | None:
@@ -38,12 +39,18 @@ def _brings_in(change: ChangeSet, first_applied: int | None) -> bool:
     return change.revisions.filter(applies=True, correction__change=first_applied).exists()
 
 
-def held(decision: Decision) -> list[Standing]:
+def held(decision: Decision) -> dict[int, Standing]:
     """Return the standing of each flag on which the trees that a decision offered are still waiting."""
     offered = decision.offers()
     decided = standings(offered)
     waits = {pk: tree not in decided[pk].trees or tree in decided[pk].missing for pk, tree in offered.items()}
-    return [decided[pk] for pk in offered if waits[pk]]
+    return {pk: decided[pk] for pk in offered if waits[pk]}
+
+
+def held_sentences(decision: Decision) -> set[int]:
+    waiting = held(decision)
+    flags = decision.verdicts.values_list("occurrence", "occurrence__sentence")
+    return {sentence for occurrence, sentence in flags if occurrence in waiting}
 
 
 def save_report(corpus: Corpus, decision: Decision, change: ChangeSet | None) -> Message:
@@ -52,7 +59,7 @@ def save_report(corpus: Corpus, decision: Decision, change: ChangeSet | None) ->
     if change:
         is_a_ruling = corpus.role == Role.LEAD and decision.verdicts.filter(final=True).exists()
         return Message(_("Saved as your ruling.") if is_a_ruling else _("Saved."))
-    contested = any(standing.outcome == Outcome.DISPUTED for standing in held(decision))
+    contested = any(standing.outcome == Outcome.DISPUTED for standing in held(decision).values())
     return Message(WAITS_FOR_LEAD if contested else WAITS_FOR_REVIEW)
 
 
@@ -62,7 +69,8 @@ def fix_report(decision: Decision) -> Message:
 
     corrected = decision.changes.values("revisions__sentence").distinct().count()
     more = {"held": counted(HELD, len(held(decision))), "passed_over": counted(PASSED_OVER, decision.passed_over)}
-    return Message(FIXED, {"n": corrected, **more})
+    skipped = counted(SKIPPED, SkippedMatch.objects.filter(preview__decision=decision).count())
+    return Message(FIXED, {"n": corrected, **more, "skipped": skipped})
 
 
 def verdict_report(decision: Decision) -> str:

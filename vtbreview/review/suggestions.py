@@ -16,6 +16,7 @@ from detection.treebank.forest import NodeKey, Path
 from detection.treebank.reader import read_forest
 from detection.treebank.syllables import syllables
 from detection.treebank.trees import holds_word, one_line, tree_at
+from vtbreview.corrections import conventions
 from vtbreview.scans.models import Occurrence
 
 MOVES = ("raise", "lower_left", "lower_right")
@@ -33,7 +34,8 @@ def previewed(occurrence: Occurrence, tree: Tree, path: Path, as_found: str | No
     for title, stored in occurrence.current.fixes:
         with suppress(Refusal):
             edit = Edit(*stored)._replace(path=path)
-            fixed, _path = apply(tree, edit)
+            fixed = conventions.with_files_joiner(occurrence.sentence, apply(tree, edit)[0])
+            conventions.check_roots(occurrence.sentence, fixed)
             if fixed != tree and (as_found is None or _does_the_same(edit, tree, as_found, occurrence.key)):
                 titles.setdefault(one_line(fixed), Message(*title).text(gettext))
     if not titles:

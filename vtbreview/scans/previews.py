@@ -11,6 +11,7 @@ from detection.treebank.reader import read_forest
 from detection.treebank.rules import rule_classes
 from detection.treebank.trees import parse
 from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corrections import conventions, guards
 from vtbreview.corrections.services.saving import laid_out
 from vtbreview.scans.rules import rule_counts
 
@@ -18,6 +19,7 @@ from vtbreview.scans.rules import rule_counts
 def preview(corpus: Corpus, sentence: Sentence, text: str, edit: Edit | None) -> dict[str, Any]:
     """Apply an edit to a draft, and compare the result with the saved sentence. Nothing is stored."""
     tree, path = apply(parse(text), edit) if edit else (parse(text), None)
+    conventions.check_roots(sentence, tree)
     text = laid_out(sentence, tree, text)
     parse(text)  # an edit may have taken it past a limit
     forest = read_forest([sentence.text, text])
@@ -32,8 +34,8 @@ def preview(corpus: Corpus, sentence: Sentence, text: str, edit: Edit | None) ->
         "tree": after,
         "before": before,
         "path": path,
-        "changed": bool(sentence.problem) or tree != parse(sentence.text),
-        "words_changed": difference.words_changed and not sentence.problem,
+        "changed": guards.is_changed(sentence, text),
+        "words_changed": guards.words_changed(corpus, sentence, text),
         "rules": [{"rule": rule, "count": counts.get(rule, 0)} for rule in Counter(new) - Counter(old)],
         "unknown_labels": sorted(label for label in labels if not corpus.tagset.allows(label)),
     }

@@ -1,7 +1,6 @@
 """Carry out an edit. Only the word operations may change the words."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 
 from nltk import Tree
 
@@ -15,7 +14,10 @@ OPERATIONS: dict[str, Callable[[Tree, Edit], Tree]] = {
     "relabel": labels.relabel,
     "category": labels.set_category,
     "function": labels.toggle_function,
-    "head": labels.set_head,
+    "add_function": labels.add_function,
+    "remove_function": labels.remove_function,
+    "head": labels.toggle_head,
+    "make_head": labels.make_head,
     "coindex": labels.coindex,
     "unglue": labels.unglue,
     "wrap": structure.wrap,
@@ -44,20 +46,6 @@ def apply(tree: Tree, edit: Edit) -> tuple[Tree, Path]:
     """Return the edited copy of a tree, and the path of the node that was worked on."""
     tree = tree.copy(deep=True)
     return tree, path_of(tree, apply_in_place(tree, edit)) or (0,)
-
-
-def apply_at(tree: Tree, edit: Edit, paths: Iterable[Path]) -> Tree:
-    """Make the same edit at several nodes, passing over those where it does not apply."""
-    possible = []
-    for path in paths:
-        with suppress(Refusal):
-            apply(tree, edit._replace(path=path))
-            possible.append(path)
-    tree = tree.copy(deep=True)
-    for node in [tree[path] for path in reversed(possible)]:
-        if (now := path_of(tree, node)) is not None:  # an earlier edit may have moved it
-            apply_in_place(tree, edit._replace(path=now))
-    return tree
 
 
 def apply_in_place(tree: Tree, edit: Edit) -> Tree:

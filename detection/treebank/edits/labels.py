@@ -57,20 +57,38 @@ def unglue(tree: Tree, edit: Edit) -> Tree:
 
 
 def toggle_function(tree: Tree, edit: Edit) -> Tree:
+    has_it = edit.text.strip("-") in Label.parse(tree[edit.path].label()).functions
+    return remove_function(tree, edit) if has_it else add_function(tree, edit)
+
+
+def add_function(tree: Tree, edit: Edit) -> Tree:
     node, name = tree[edit.path], checked(edit.text.strip("-"))
     if not node.label()[0].isalpha():
         raise Refusal(_("Punctuation takes no function tag."))
-    _set_function(node, name, name not in Label.parse(node.label()).functions)
+    _set_function(node, name, True)
     return node
 
 
-def set_head(tree: Tree, edit: Edit) -> Tree:
-    """Move the head mark (`text`, by default H) here from the sisters, or take it off a node that has it."""
+def remove_function(tree: Tree, edit: Edit) -> Tree:
+    node = tree[edit.path]
+    _set_function(node, checked(edit.text.strip("-")), False)
+    return node
+
+
+def toggle_head(tree: Tree, edit: Edit) -> Tree:
+    """Make a node the head, or take the mark (`text`, by default H) off one that has it."""
+    edit = edit._replace(text=edit.text or "H")
+    is_head = edit.text in Label.parse(tree[edit.path].label()).functions
+    return remove_function(tree, edit) if is_head else make_head(tree, edit)
+
+
+def make_head(tree: Tree, edit: Edit) -> Tree:
+    """Move the head mark (`text`, by default H) here from the sisters. One of several heads stays as it is."""
     node, mark = tree[edit.path], checked(edit.text or "H")
     if mark not in Label.parse(node.label()).functions:
         for sister in tree[edit.path[:-1]]:
             _set_function(sister, mark, False)
-    return toggle_function(tree, edit._replace(text=mark))
+    return add_function(tree, edit._replace(text=mark))
 
 
 def _set_function(node: Tree, name: str, present: bool) -> None:

@@ -1,6 +1,7 @@
 """Turn one correction into a pattern that finds the same mistake, and an edit that mends it."""
 
 import re
+from typing import NamedTuple
 
 from nltk import Tree
 
@@ -10,10 +11,16 @@ from detection.treebank.forest import Path
 from detection.treebank.labels import category, without_index
 from detection.treebank.search.pattern import escaped, quoted
 from detection.treebank.tagset import Tagset
-from detection.treebank.trees import holds_word, is_empty_element, walk, words_of
+from detection.treebank.trees import holds_word, is_empty_element, path_of, walk, words_of
 
 
-def generalise(before: Tree, after: Tree, tagset: Tagset) -> tuple[str, Edit] | None:
+class Repeat(NamedTuple):
+    pattern: str
+    edit: Edit
+    mended: Path  # the node that the pattern matches in the tree before the correction
+
+
+def generalise(before: Tree, after: Tree, tagset: Tagset) -> Repeat | None:
     """Return None for a correction that is not to be repeated blindly, such as one that changes words."""
     if before == after or words_of(before) != words_of(after):
         return None
@@ -29,29 +36,29 @@ def generalise(before: Tree, after: Tree, tagset: Tagset) -> tuple[str, Edit] | 
         if without_index(old.label()) == without_index(new.label()):
             return None
         edit = Edit("relabel", text=without_index(new.label()))
-        return _label(old) if not tagset.allows(old.label()) else _fragment(
-            old, (), {(i,) for i in range(len(old))}
-        ) + under, edit
+        in_context = _fragment(old, (), {(i,) for i in range(len(old))}) + under
+        return Repeat(in_context if tagset.allows(old.label()) else _label(old), edit, path_of(before, old) or ())
     if holds_word(old) or holds_word(new):
         if mother is None:
             return None
         old, new, under = mother, Tree(mother.label(), [new if each is old else each for each in mother]), ""
     if raised := _raised(old, new):
-        return raised, Edit("raise")
+        pattern, node = raised
+        return Repeat(pattern, Edit("raise"), path_of(before, node) or ())
     kept: set[Path] = set()
     template = _template(
         new, _by_place(old), {id(node): place for place, (_p, node) in _by_place(new).items()}, kept, True
     )
     if re.search(r"[-=]\d+[ )]", template):  # co-indices mean nothing in another sentence
         return None
-    return _fragment(old, (), kept) + under, Edit("rewrite", text=template)
+    return Repeat(_fragment(old, (), kept) + under, Edit("rewrite", text=template), path_of(before, old) or ())
 
 
-def _raised(old: Tree, new: Tree) -> str | None:
-    """If a last daughter was attached higher, describe it by its mother and grandmother alone."""
+def _raised(old: Tree, new: Tree) -> tuple[str, Tree] | None:
+    """If a last daughter was attached higher, return it, described by its mother and grandmother alone."""
     for i, mother in enumerate(old):
         if len(mother) > 1 and list(new) == [*old[:i], Tree(mother.label(), mother[:-1]), mother[-1], *old[i + 1 :]]:
-            return f"{_label(mother[-1])} >- ({_label(mother)} <2 * > {_label(old)})"
+            return f"{_label(mother[-1])} >- ({_label(mother)} <2 * > {_label(old)})", mother[-1]
     return None
 
 

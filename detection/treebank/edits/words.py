@@ -7,7 +7,7 @@ from nltk import Tree
 
 from detection.messages import Refusal, _
 from detection.treebank.edits import Edit
-from detection.treebank.edits.labels import checked, set_head
+from detection.treebank.edits.labels import checked, make_head
 from detection.treebank.head_marks import mark_of
 from detection.treebank.labels import Label, category
 from detection.treebank.letters import LETTER
@@ -108,5 +108,5 @@ def remove(tree: Tree, edit: Edit) -> Tree:
     if mark_of(label) and heirs and not any(mark_of(sister.label()) for sister in mother):
         alike = [place for place in heirs if category(mother[place].label()) == category(label)]
         words = [place for place in heirs if holds_word(mother[place])]
-        set_head(tree, Edit("head", (*path[:-1], (alike or words or heirs)[0]), text=mark_of(label)))
+        make_head(tree, Edit("make_head", (*path[:-1], (alike or words or heirs)[0]), text=mark_of(label)))
     return mother

@@ -15,11 +15,10 @@ from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
 from detection.treebank.sentences import find_sentences
 from detection.treebank.splicing import encode
-from detection.treebank.trees import parse, tree_at
 from detection.treebank.writer import write_like
 from vtbreview import bulk
 from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections import history
+from vtbreview.corrections import conventions, history
 from vtbreview.corrections.comparing import read_pairs
 from vtbreview.corrections.history import Status
 from vtbreview.corrections.models import ChangeSet, Revision
@@ -46,7 +45,7 @@ def laid_out(sentence: Sentence, tree: Tree, draft: str = "") -> str:
         like = sentence.file.sentences.filter(problem__isnull=True).values_list("text", flat=True).first() or ""
     elif sentence.problem and len(draft.splitlines()) == len(like.splitlines()):
         like = draft
-    text = write_like(tree, like)
+    text = write_like(conventions.without_stray_spaces(sentence, tree), like)
     if sentence.problem and len(find_sentences(text)) > 1:  # a line at the margin would start a sentence of its own
         return AT_MARGIN.sub(" (", text)
     return text
@@ -57,18 +56,6 @@ def check_storable(sentence: Sentence, text: str) -> None:
     encode(text, sentence.file.encoding, sentence.file.name)
     if find_sentences(text) != [(0, len(text), 1)]:
         raise Refusal(_("This tree would not be read back as one sentence. Check its words for <s> and /* marks."))
-
-
-def prepare(sentence: Sentence, text: str, *, change_words: bool) -> Change:
-    written = laid_out(sentence, parse(text), text)
-    check_storable(sentence, written)
-    if not sentence.problem:
-        forest = read_pairs(((sentence.text, written),))
-        if tree_at(forest, 0) == tree_at(forest, 1):
-            raise Refusal(_("Nothing has changed."))
-        if not change_words and real_words(forest, 0) != real_words(forest, 1):
-            raise Refusal(_("The words have changed. Confirm that you mean to change them."))
-    return Change(sentence, written)
 
 
 def record(

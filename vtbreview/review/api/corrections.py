@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from vtbreview.corpora.models import Role
 from vtbreview.corrections import api as corrections_api
 from vtbreview.corrections import drafts
-from vtbreview.corrections.fixes import same_fix
 from vtbreview.corrections.repairing import repairs_for
+from vtbreview.corrections.same_fix import same_fix
 from vtbreview.corrections.serializers import ChangeSerializer, Repairs
 from vtbreview.review import receipts
 from vtbreview.review import serializers as forms

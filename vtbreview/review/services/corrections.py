@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404
 from detection.messages import _
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, FileState, Role, Sentence
-from vtbreview.corrections.services import saving
+from vtbreview.corrections import guards
 from vtbreview.corrections.services.saving import Change
 from vtbreview.review import assignments, blindness, demands, queue
 from vtbreview.review.demands import Demand
@@ -57,7 +57,7 @@ def correct(
         verdicts.check_assignment(corpus, user, origin, standing_of(origin))
     if sentence.version != version:
         raise Conflict(EDITED_MEANWHILE)
-    change = saving.prepare(sentence, text, change_words=change_words)
+    change = guards.prepare(corpus, sentence, text, change_words=change_words)
     decision = corpus.decisions.create(
         author=user, action=Action.CORRECT, batch=batch, occurrence=origin, reason=reason
     )
@@ -68,16 +68,16 @@ def correct(
     return decision
 
 
-def submit(decision: Decision, changes: Sequence[Change], origin: Occurrence | None = None) -> int:
-    """Save each tree, or propose it to the flag that must agree first. Return how many were left to assignees.
+def submit(decision: Decision, changes: Sequence[Change], origin: Occurrence | None = None) -> set[int]:
+    """Save each tree, or propose it to the flag that must agree first. Return the sentences left to assignees.
 
     `origin` is the flag that a single tree was edited from.
     """
-    corpus, editor = decision.corpus, _Editor(decision, changes, origin)
-    judgements, direct, passed_over = [], [], 0
+    corpus, editor = decision.corpus, _Editor(decision.corpus, decision.author_id, changes, origin)
+    judgements, direct, passed_over = [], [], set()
     for change in changes:
         if editor.is_for_others(change):
-            passed_over += 1
+            passed_over.add(change.sentence.pk)
             continue
         if flag := editor.flag_for(change):
             judgements.append(editor.offer(flag, change))
@@ -93,11 +93,19 @@ def submit(decision: Decision, changes: Sequence[Change], origin: Occurrence | N
     return passed_over
 
 
+def left_to_assignees(corpus: Corpus, author_id: int, changes: Sequence[Change]) -> set[int]:
+    """Return the sentences that `submit` would leave alone."""
+    if corpus.allows(Role.LEAD) or not assignments.by_person(corpus):
+        return set()
+    editor = _Editor(corpus, author_id, changes, None)
+    return {change.sentence.pk for change in changes if editor.is_for_others(change)}
+
+
 class _Editor:
     """The flags that one person's edits touch, besides the one that they were made from."""
 
-    def __init__(self, decision: Decision, changes: Sequence[Change], origin: Occurrence | None) -> None:
-        self._corpus, self._author, self._origin = decision.corpus, decision.author_id, origin
+    def __init__(self, corpus: Corpus, author_id: int, changes: Sequence[Change], origin: Occurrence | None) -> None:
+        self._corpus, self._author, self._origin = corpus, author_id, origin
         self._leads = self._corpus.allows(Role.LEAD)
         self.touches: dict[int, list[Touch]] = defaultdict(list)  # by sentence, the nearest first
         near = objections.touched(changes, self._may_demand(), apart_from=origin.pk if origin else None)

@@ -1,71 +1,105 @@
 import numpy as np
 from django.core.paginator import Paginator
-from django.utils.translation import gettext as _
+from django.shortcuts import get_object_or_404
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
 
 from detection.messages import Located, Refusal
-from detection.treebank.edits import Edit
 from detection.treebank.reader import read_forest
 from detection.treebank.search.index import KINDS
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections import fixes, searching
+from vtbreview.corrections import searching
+from vtbreview.corrections.serializers import EditedQuery
+from vtbreview.review import receipts
+from vtbreview.review.services import previews
+from vtbreview.review.services.previews import Search
 from vtbreview.scans.models import State
+
+MATCHES_A_PAGE, SKIPPED_A_PAGE = 20, 100
+EDITS = {
+    "relabel": _("Replace the label with…"),
+    "category": _("Replace the category with…"),
+    "function": _("Add the function tag…"),
+    "remove_function": _("Remove the function tag…"),
+    "head": _("Make it the head"),
+    "remove_head": _("Remove its head mark"),
+    "wrap": _("Wrap it in…"),
+    "unwrap": _("Unwrap it"),
+    "raise": _("Attach it higher"),
+    "lower_left": _("Attach it to its left sister"),
+    "lower_right": _("Attach it to its right sister"),
+    "remove_empty": _("Remove the empty element"),
+    "respell": _("Respell the word as…"),
+    "rewrite": _("Rebuild it from a template…"),
+}
+WITHOUT_TEXT = ("", "head", "remove_head", "unwrap", "raise", "lower_left", "lower_right", "remove_empty")
 
 
 @corpus_page("review/search.html")
 def search(request: SignedInRequest, corpus: Corpus) -> Context:
-    kind, query, op, text = (request.GET.get(name, "").replace("\0", "") for name in ("kind", "query", "op", "text"))
-    kind = kind if kind in KINDS else "pattern"
+    typed = {name: request.GET.get(name, "").replace("\0", "").strip() for name in (*Search._fields, "preview")}
+    typed["kind"] = typed["kind"] if typed["kind"] in KINDS else "pattern"
     context: Context = {
-        "kind": kind,
-        "query": query,
-        "op": op,
-        "text": text,
+        **typed,
+        "preview": None,
+        "checks": corpus.checks.filter(removed=False),
+        "edits": EDITS,
+        "without_text": WITHOUT_TEXT,
     }
-    context["checks"] = corpus.checks.filter(removed=False)
-    context["operations"] = {
-        "relabel": _("Replace the label with…"),
-        "category": _("Replace the category with…"),
-        "function": _("Add or remove the function tag…"),
-        "head": _("Make it the head"),
-        "wrap": _("Wrap it in…"),
-        "unwrap": _("Unwrap it"),
-        "raise": _("Attach it higher"),
-        "lower_left": _("Attach it to its left sister"),
-        "lower_right": _("Attach it to its right sister"),
-        "remove_empty": _("Remove the empty element"),
-        "respell": _("Respell the word as…"),
-        "rewrite": _("Rebuild it from a template…"),
-    }
-    if not query.strip():
+    if not typed["query"]:
         return context
+    form = EditedQuery(data={name: value for name, value in typed.items() if value})
+    if not form.is_valid():
+        return context | {"errors": form.errors}
+    data = dict(form.validated_data)
+    preview_id = data.pop("preview", None)
     try:
-        matches = searching.search(corpus, kind, query)
+        found = previews.find(corpus=corpus, user=request.user, search=Search(**data), preview_id=preview_id)
     except Refusal as refusal:
-        at = refusal.offset if isinstance(refusal, Located) else None
+        query, at = typed["query"], refusal.offset if isinstance(refusal, Located) else None
         return context | {"refusal": refusal.message, "at": None if at is None else (query[:at], query[at:] or " ")}
-    page = Paginator(range(len(matches.node)), 20).get_page(request.GET.get("page"))
-    rows = slice(max(0, page.start_index() - 1), page.end_index())
-    return context | {
-        "page": page,
-        "false_alarms": _false_alarms(corpus, matches) if op else [],
-        "as_of": matches.as_of,
-        "results": fixes.results(matches, rows, Edit(op, text=text) if op else None),
+
+    page = Paginator(range(len(found.matches.node)), MATCHES_A_PAGE).get_page(request.GET.get("page"))
+    context |= {"page": page, "results": found.results(max(0, page.start_index() - 1), page.end_index())}
+    if preview := found.preview:
+        context["preview"] = preview
+        context["fix"] = data | {"as_of": preview.as_of, "preview": preview.pk}
+        context["false_alarms"] = _false_alarms(corpus, found.matches)
+        context["is_outdated"] = preview.as_of != searching.last_change(corpus) or preview.edition != corpus.edition
+    return context
+
+
+@corpus_page("review/fix.html")
+def fix(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
+    """Follow a bulk fix, and list what it leaves alone."""
+    preview = get_object_or_404(previews.visible_to(corpus, request.user).defer("packed"), pk=pk)
+    skipped = preview.skipped.select_related("sentence__file")
+    again = {name: getattr(preview, name) for name in Search._fields}
+    context: Context = {
+        "preview": preview,
+        "edit": EDITS.get(preview.op, preview.op),
+        "text": "" if preview.op in WITHOUT_TEXT else preview.text,
+        "search": urlencode(again | {"preview": preview.pk}),
+        "page": Paginator(skipped, SKIPPED_A_PAGE).get_page(request.GET.get("page")),
     }
+    if preview.decision:
+        context |= {"report": receipts.fix_report(preview.decision), "change": receipts.own_change(preview.decision)}
+    return context
 
 
 def _false_alarms(corpus: Corpus, matches: searching.Matches) -> list[str]:
     """Name the matches, each as "sentence,node", that somebody has judged to be right as they are."""
-    matching = set(matches.sentence.tolist())
+    matching = set(np.unique(matches.sentence).tolist())
     cleared = corpus.occurrences.filter(state=State.FALSE_ALARM, sample=None)
     keys = {(each.sentence_id, each.key_now) for each in cleared if each.sentence_id in matching}
     texts = {pk: each.text for pk, each in Sentence.objects.in_bulk({pk for pk, _key in keys}).items()}
     forest, order = read_forest(list(texts.values())), {pk: i for i, pk in enumerate(texts)}
     places = [
         (pk, n)
-        for pk, n in zip(matches.sentence.tolist(), matches.node.tolist(), strict=True)
-        if pk in order and n < forest.sizes[order[pk]]
+        for pk, n in matches.take(np.isin(matches.sentence, list(order))).places()
+        if n < forest.sizes[order[pk]]
     ]
     nodes = np.array([forest.first[order[pk]] + n for pk, n in places], int)
     return [f"{pk},{n}" for (pk, n), key in zip(places, forest.keys(nodes), strict=True) if (pk, key) in keys]

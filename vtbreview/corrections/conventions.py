@@ -1,0 +1,120 @@
+"""What the uploaded trees say about how a corrected one is to be written. Each process keeps the answers."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+
+import numpy as np
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum, TextField
+from django.db.models.functions import Coalesce
+from nltk import Tree
+
+from detection.messages import Refusal, _
+from detection.treebank import tagset
+from detection.treebank.forest import Forest
+from detection.treebank.reader import read_forest
+from detection.treebank.trees import holds_word, parse
+from detection.treebank.vocabulary import Vocabulary
+from detection.treebank.writer import written_words
+from vtbreview.corpora.models import Corpus, File, Sentence
+from vtbreview.corrections.models import Revision
+
+CORPUS_SAMPLE = 25_000  # trees
+FILE_SAMPLE = 500
+KEPT_CORPORA, KEPT_FILES = 16, 4096
+METADATA = ("ID", "CODE", "META")  # what may stand under the wrapper without being a root
+SEVERAL_ROOTS = _("That would give the tree several roots. In this corpus, everything stands under one top phrase.")
+
+
+def spread_over_files(corpus: Corpus, size: int) -> QuerySet[Sentence]:
+    """Return about `size` readable sentences: the same share of each file."""
+    total = corpus.files.aggregate(total=Sum("sentence_count"))["total"] or 1
+    return corpus.sentences.filter(number__lt=F("file__sentence_count") * (size / total), problem__isnull=True)
+
+
+def check_roots(sentence: Sentence, tree: Tree) -> None:
+    if not allows_roots(sentence, tree):
+        raise Refusal(SEVERAL_ROOTS)
+
+
+def allows_roots(sentence: Sentence, tree: Tree) -> bool:
+    """A tree may gain a second root only in a corpus that was uploaded with such trees."""
+    roots = _count_roots(tree)
+    if roots <= 1 or (not sentence.problem and roots <= _count_roots(parse(sentence.text))):
+        return True
+    corpus = sentence.file.corpus
+    return _has_several_roots(corpus, (corpus.created, corpus.edition))
+
+
+def _count_roots(tree: Tree) -> int:
+    return sum(daughter.label() not in METADATA for daughter in tree)
+
+
+@lru_cache(maxsize=KEPT_CORPORA)
+def _has_several_roots(corpus: Corpus, _stamp: tuple[object, ...]) -> bool:
+    forest = _as_uploaded(spread_over_files(corpus, CORPUS_SAMPLE), CORPUS_SAMPLE)
+    is_metadata = np.array([label in METADATA for label in forest.labels], bool)[forest.label]
+    roots = np.bincount(forest.sentence[(forest.depth == 1) & ~is_metadata])
+    return bool((roots > 1).any())
+
+
+def without_stray_spaces(sentence: Sentence, tree: Tree) -> Tree:
+    """Return the tree with underscores for the spaces in its new words, unless its file has words with spaces."""
+    if not any(len(leaf[0].split()) > 1 for leaf in _new_leaves(sentence, tree)) or joiner(sentence.file) == " ":
+        return tree
+    tree = tree.copy(deep=True)
+    for leaf in _new_leaves(sentence, tree):
+        leaf[0] = "_".join(leaf[0].split())
+    return tree
+
+
+def with_files_joiner(sentence: Sentence, tree: Tree) -> Tree:
+    """Rejoin the new words of a suggested tree. They come in the corpus's way, which need not be this file's."""
+    has_new_underscores = "_" in "".join(leaf[0] for leaf in _new_leaves(sentence, tree)) and "_" not in sentence.text
+    if not has_new_underscores or joiner(sentence.file) == "_" or _corpus_joiner(sentence.file.corpus) == " ":
+        return without_stray_spaces(sentence, tree)
+    tree = tree.copy(deep=True)
+    for leaf in _new_leaves(sentence, tree):
+        leaf[0] = leaf[0].replace("_", " ")
+    return tree
+
+
+def _new_leaves(sentence: Sentence, tree: Tree) -> Iterator[Tree]:
+    old = set() if sentence.problem else written_words(sentence.text)
+    return (leaf for leaf in tree.subtrees(holds_word) if leaf[0] not in old)
+
+
+def joiner(file: File) -> str:
+    """Return what stands between the parts of a word in this file: a space or an underscore."""
+    return _file_joiner(file, file.created) or _corpus_joiner(file.corpus)
+
+
+def _corpus_joiner(corpus: Corpus) -> str:
+    return _sampled_joiner(corpus, (corpus.created, corpus.edition)) or " "
+
+
+@lru_cache(maxsize=KEPT_FILES)
+def _file_joiner(file: File, _created: datetime) -> str | None:
+    return _joiner_in(_as_uploaded(file.sentences.order_by("number"), FILE_SAMPLE))
+
+
+@lru_cache(maxsize=KEPT_CORPORA)
+def _sampled_joiner(corpus: Corpus, _stamp: tuple[object, ...]) -> str | None:
+    return _joiner_in(_as_uploaded(spread_over_files(corpus, CORPUS_SAMPLE), CORPUS_SAMPLE))
+
+
+def _joiner_in(forest: Forest) -> str | None:
+    """Trees without joined words take the underscore, which every reader keeps. Viet Treebank's leave it open."""
+    if not len(forest):
+        return None
+    vocabulary = Vocabulary(forest)
+    if vocabulary.joins_syllables:
+        return vocabulary.joiner
+    return None if tagset.choose(forest).name == "vtb" else "_"
+
+
+def _as_uploaded(sentences: QuerySet[Sentence], limit: int) -> Forest:
+    """Corrections are left out, so that one slip cannot become the convention."""
+    uploaded = Subquery(Revision.objects.filter(sentence=OuterRef("pk"), version=1).values("before"))
+    texts = sentences.annotate(uploaded=Coalesce(uploaded, "text", output_field=TextField()))
+    return read_forest(list(texts.values_list("uploaded", flat=True)[:limit]))
