@@ -44,6 +44,8 @@ def pages(lead):
     ]
     below += [f"files/{corpus.files[0].pk}/", f"sentences/{second['sentence']}/", f"history/{change['id']}/"]
     below += ["search/", "search/?query=/blink/&op=relabel&text=<blink>", "search/?query=<blink>(", "nowhere/"]
+    fix = {"query": "/blink/", "op": "relabel", "text": f"{MARKUP} x"}
+    below.append(f"fixes/{lead.get('search/', **fix)['preview']}/")
     return ["/", "/account/", "/sign-in/", *(f"/corpora/{corpus.pk}/{page}" for page in below)]
 
 

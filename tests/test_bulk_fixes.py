@@ -81,6 +81,7 @@ def test_only_the_previewed_matches_change(lead, copies, names_its_preview):
     page = lead.page(f"fixes/{fix['preview']}/")
     assert f"Sentences corrected: {copies - 3}. Matches not changed: 4." in page
     assert f"history/{change['id']}/" in page
+    assert page.count('<code>PPLOC</code> <span class="words">tới chợ</span>') == 4
     assert f"fixes/{fix['preview']}/" in lead.page(f"history/{change['id']}/")
     lead.undo()
     assert lead.exported().count("PPLOC") == copies - 1

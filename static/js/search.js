@@ -56,6 +56,7 @@ class FixForm {
       this.#apply();
     });
     search.addEventListener("input", () => this.#show());
+    document.addEventListener("visibilitychange", () => this.#recount());
     addEventListener("online", () => this.#recount());
     // A page that the Back button restores may have missed ticks on other pages, or the fix itself.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -81,13 +82,16 @@ class FixForm {
     this.#recount();
   }
 
-  /** The server tries some more matches with each request. An answer about earlier ticks is passed over. */
+  /**
+   * The server tries some more matches with each request. An answer about earlier ticks is passed over.
+   * A tab that is out of sight pauses, so that a forgotten one does not keep the server busy.
+   */
   async #recount() {
-    if (this.#isCounting) return;
+    if (this.#isCounting || this.#count?.finished) return;
     this.#isCounting = true;
     put(this.problem);
     try {
-      while (!this.#count?.finished && !this.#isApplying) {
+      while (!this.#count?.finished && !this.#isApplying && !document.hidden) {
         const excluded = this.#excluded;
         const count = await call("POST", `previews/${this.fix.preview}/count/`, { excluded });
         if (`${excluded}` === `${this.#excluded}`) this.#count = count;

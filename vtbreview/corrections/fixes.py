@@ -18,6 +18,7 @@ from detection.treebank.trees import tree_at
 from vtbreview.corpora.models import Corpus, FileState, Sentence
 from vtbreview.corrections import conventions
 from vtbreview.corrections.comparing import compared
+from vtbreview.corrections.models import Revision
 from vtbreview.corrections.searching import Matches, Place
 from vtbreview.corrections.services import saving
 
@@ -112,6 +113,17 @@ def _readable(tried: Sequence[Trial]) -> list[Trial]:
     """An edit may take a tree past one of the reader's limits."""
     problems = read_forest([trial.text or "" for trial in tried]).problems
     return [trial.refused(problems[i].message) if i in problems else trial for i, trial in enumerate(tried)]
+
+
+def phrases(matches: Matches) -> dict[Place, tuple[str, list[str]]]:
+    """Return each match's label and words, as they were when it was found."""
+    versions = dict(zip(matches.sentence.tolist(), matches.version.tolist(), strict=True))
+    texts = dict(Sentence.objects.filter(pk__in=versions).values_list("id", "text"))
+    revisions = Revision.objects.filter(sentence__in=versions).values_list("sentence", "version", "before")
+    texts |= {pk: before for pk, version, before in revisions if version == versions[pk] + 1}
+    forest = read_forest(list(texts.values()))
+    nodes = {pk: list(tree_at(forest, i).subtrees()) for i, pk in enumerate(texts)}
+    return {(pk, node): (nodes[pk][node].label(), nodes[pk][node].leaves()) for pk, node in matches.places()}
 
 
 def results(matches: Matches, edit: Edit | None, refusals: Mapping[Place, Message]) -> list[dict[str, Any]]:

@@ -26,17 +26,19 @@ class Matches(NamedTuple):
     node: Ints  # counted within its sentence
     as_of: int
 
-    def take(self, rows: slice | Mask | Ints) -> Matches:
+    def take(self, rows: slice | Mask) -> Matches:
         return Matches(self.sentence[rows], self.version[rows], self.node[rows], self.as_of)
 
     def places(self) -> list[Place]:
         return list(zip(self.sentence.tolist(), self.node.tolist(), strict=True))
 
+    def among(self, places: Collection[Place]) -> Mask:
+        found = np.isin(self.sentence, [sentence for sentence, _node in places])
+        found[np.flatnonzero(found)] = [place in places for place in self.take(found).places()]
+        return found
+
     def without(self, places: Collection[Place]) -> Matches:
-        rows = np.flatnonzero(np.isin(self.sentence, [sentence for sentence, _node in places]))
-        kept = np.ones(len(self.node), bool)
-        kept[rows] = [place not in places for place in self.take(rows).places()]
-        return self.take(kept)
+        return self.take(~self.among(places))
 
     def whole_sentences(self, start: int, stop: int) -> slice:
         """Widen a range of rows, so that it holds all the matches of its sentences."""

@@ -92,7 +92,7 @@ class FixPreview(models.Model):
     as_of = models.BigIntegerField()  # the last change set that the search saw
     edition = models.PositiveIntegerField()  # the corpus's, at that time
     shown = models.BooleanField(default=True)  # false where a program asked for the fix straight away
-    packed = models.BinaryField()  # each match's sentence, version and node; emptied once it is applied
+    packed = models.BinaryField()  # each match's sentence, version and node
     size = models.PositiveIntegerField()  # its matches
     tried = models.PositiveIntegerField(default=0)  # how many of them the count has reached
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")

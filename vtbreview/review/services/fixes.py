@@ -50,8 +50,11 @@ def run_fix(run: Run, batch: UUID, fix: Fix) -> None:
     run.report(_("Searching"), 0)
     preview, trials = _preview_for(corpus, run.job.owner, fix), []
     for some, share_done in _in_steps(previews.matches_of(preview).without(_unticked(fix))):
-        trials += previews.try_at(preview, some)
-        run.report(_("Correcting the trees"), 0.8 * share_done)
+        tried = previews.try_at(preview, some)
+        trials += [trial._replace(refusals={}) for trial in tried if trial.text]
+        with run.writing():
+            previews.skip(preview, previews.refusals_in(tried))
+            run.report(_("Correcting the trees"), 0.8 * share_done)
     with run.writing():
         corpus.lock()
         run.finish(receipts.fix_report(_save(preview, batch, fix, trials)))
@@ -124,14 +127,13 @@ def _save(preview: FixPreview, batch: UUID, fix: Fix, trials: Sequence[Trial]) -
     reasons = dict.fromkeys(receipts.held_sentences(decision), HELD) | dict.fromkeys(theirs, previews.ASSIGNED)
     waiting = (trial.refused(Message(reasons[trial.sentence.pk])) for trial in trials if trial.sentence.pk in reasons)
     previews.skip(preview, previews.refusals_in(waiting))
-    matches, unticked = previews.matches_of(preview), _unticked(fix)
-    near = matches.take(np.isin(matches.sentence, [sentence for sentence, _node in unticked]))
-    previews.skip(preview, dict.fromkeys(unticked.intersection(near.places()), Message(UNTICKED)))
+    matches = previews.matches_of(preview)
+    previews.skip(preview, dict.fromkeys(matches.take(matches.among(_unticked(fix))).places(), Message(UNTICKED)))
 
     decision.passed_over = preview.skipped.filter(reason__0=previews.ASSIGNED).values("sentence").distinct().count()
     decision.save(update_fields=["passed_over"])
-    preview.decision, preview.packed = decision, b""
-    preview.save(update_fields=["decision", "packed"])
+    preview.decision = decision
+    preview.save(update_fields=["decision"])
     return decision
 
 

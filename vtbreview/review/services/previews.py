@@ -1,5 +1,6 @@
 """Keep what a bulk fix's preview showed: its matches, and those that it said would be left alone."""
 
+import time
 import zlib
 from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
@@ -23,6 +24,7 @@ from vtbreview.review.models import FixPreview, SkippedMatch
 from vtbreview.review.services import corrections
 
 STEP = 500  # matches that are tried at a time
+COUNT_SECONDS = 0.5  # after which a request to count takes no further step
 LIFETIME = timedelta(days=7)  # of a preview that is not applied
 ASSIGNED = _("A flag on it is assigned to somebody else.")
 
@@ -153,7 +155,8 @@ class Count(NamedTuple):
 def count(preview: FixPreview, excluded: Collection[Place]) -> Count:
     """Try the edit at the next matches, and say how many will change. Call it again until it is finished."""
     matches = matches_of(preview)
-    if preview.tried < preview.size:
+    deadline = time.monotonic() + COUNT_SECONDS
+    while preview.tried < preview.size and time.monotonic() < deadline:
         rows = matches.whole_sentences(preview.tried, preview.tried + STEP)
         _note_refusals(preview, matches.take(rows))
         FixPreview.objects.filter(pk=preview.pk, tried__lt=rows.stop).update(tried=rows.stop)
@@ -162,5 +165,5 @@ def count(preview: FixPreview, excluded: Collection[Place]) -> Count:
     for sentences in bulk.chunks({sentence for sentence, _node in excluded}):
         places = preview.skipped.filter(sentence__in=sentences).values_list("sentence", "node")
         skipped_and_unticked += sum(place in excluded for place in places)
-    changing = len(matches.without(excluded).node) - skipped + skipped_and_unticked
+    changing = preview.size - int(matches.among(excluded).sum()) - skipped + skipped_and_unticked
     return Count(changing, skipped, preview.tried == preview.size)

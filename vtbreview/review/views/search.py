@@ -10,7 +10,7 @@ from detection.treebank.search.index import KINDS
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections import searching
+from vtbreview.corrections import fixes, searching
 from vtbreview.corrections.serializers import EditedQuery
 from vtbreview.review import receipts
 from vtbreview.review.services import previews
@@ -74,15 +74,19 @@ def search(request: SignedInRequest, corpus: Corpus) -> Context:
 @corpus_page("review/fix.html")
 def fix(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     """Follow a bulk fix, and list what it leaves alone."""
-    preview = get_object_or_404(previews.visible_to(corpus, request.user).defer("packed"), pk=pk)
+    preview = get_object_or_404(previews.visible_to(corpus, request.user), pk=pk)
     skipped = preview.skipped.select_related("sentence__file")
+    page = Paginator(skipped, SKIPPED_A_PAGE).get_page(request.GET.get("page"))
+    matches = previews.matches_of(preview)
+    phrases = fixes.phrases(matches.take(matches.among({(each.sentence_id, each.node) for each in page})))
     again = {name: getattr(preview, name) for name in Search._fields}
     context: Context = {
         "preview": preview,
         "edit": EDITS.get(preview.op, preview.op),
         "text": "" if preview.op in WITHOUT_TEXT else preview.text,
         "search": urlencode(again | {"preview": preview.pk}),
-        "page": Paginator(skipped, SKIPPED_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(each, *phrases[each.sentence_id, each.node]) for each in page],
     }
     if preview.decision:
         context |= {"report": receipts.fix_report(preview.decision), "change": receipts.own_change(preview.decision)}
