@@ -59,6 +59,8 @@ def test_a_word_of_a_windows_1258_file_is_split_and_respelt(lead):
     text = lead.post(f"sentences/{sentence['id']}/preview/", text=sentence["text"], edit=edit)["text"]
     lead.post(f"sentences/{sentence['id']}/correct/", text=text.replace("x", "đọc"), version=0, change_words=True)
     assert lead.export()["a.prd"] == "(S (N ho\u0323c) (N viê\u0323n) (V đo\u0323c))\n".encode("cp1258")
+    lead.upload(lead.export(), encoding="windows-1258")
+    assert lead.get("conflicts/")["count"] == 0
 
 
 def test_a_word_that_is_only_composed_otherwise_makes_no_patch():

@@ -235,7 +235,9 @@ class Saved(serializers.Serializer):
     batch = serializers.UUIDField()
     change = ChangeSerializer(allow_null=True, help_text="Null while the tree waits for a second review or the lead.")
     notice = MessageField(help_text="That it is saved, or what it waits for.")
-    same_fix = serializers.JSONField(allow_null=True, help_text="`{kind, query, op, text}` for `search` and `fixes`.")
+    same_fix = serializers.JSONField(
+        allow_null=True, help_text="`{kind, query, op, text, mended}` for `search` and `fixes`."
+    )
 
 
 class ChangeUndoForm(Batched):

@@ -13,6 +13,7 @@ from detection.messages import Refusal, _
 from detection.recovery.repairs import is_plain
 from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
+from detection.treebank.letters import spelt_for
 from detection.treebank.sentences import find_sentences
 from detection.treebank.splicing import encode
 from detection.treebank.writer import write_like
@@ -45,7 +46,7 @@ def laid_out(sentence: Sentence, tree: Tree, draft: str = "") -> str:
         like = sentence.file.sentences.filter(problem__isnull=True).values_list("text", flat=True).first() or ""
     elif sentence.problem and len(draft.splitlines()) == len(like.splitlines()):
         like = draft
-    text = write_like(conventions.without_stray_spaces(sentence, tree), like)
+    text = spelt_for(write_like(conventions.without_stray_spaces(sentence, tree), like), sentence.file.encoding)
     if sentence.problem and len(find_sentences(text)) > 1:  # a line at the margin would start a sentence of its own
         return AT_MARGIN.sub(" (", text)
     return text
