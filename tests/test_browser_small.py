@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 from django.utils import timezone
 
+from tests.browsing import review
 from tests.helpers import Person
 from tests.samples import DEMO
 
@@ -55,6 +56,7 @@ def check_laid_out(boxes, left, right):
 
 
 def test_the_top_bar_shows_everything_in_two_rows(page, corpus):
+    review(page, corpus).fill("#note", "chưa gửi")
     page.goto(f"/corpora/{corpus.pk}/dashboard/")
     for width in at_each_width(page, 360, 390, 659, 660, 683, 999, 1000, 1200, 1366):
         controls = page.locator(".top :is(a, button)").evaluate_all(BOXES)

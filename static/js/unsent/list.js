@@ -76,7 +76,8 @@ export function describeObstacle({ status, message }) {
 function show() {
   const [requests, writings] = [unsentRequests(), drafts.all()];
   const count = requests.length + writings.length;
-  const button = put(byId("unsent"), _("Unsent: {n}", { n: count }));
+  const button = byId("unsent");
+  put(byId("unsent-count"), count);
   button.hidden = !count;
   button.classList.toggle("bad", store.isFull || requests.some((request) => request.refusal));
   byId("unsent-full").hidden = !store.isFull;
