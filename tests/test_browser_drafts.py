@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import edit_sentence, new_tab, press, relabel, review
+from tests.helpers import Person
+from tests.samples import PLAIN, SOUND_TREES, framed
 from tests.test_corrections import correct
 
 SAFARI = """addEventListener("mousedown", (event) => {
@@ -110,6 +112,7 @@ def test_nothing_is_saved_without_a_label_that_was_refused(page, lead, sentence)
     page.keyboard.type("a b")
     page.click("button:has-text('Save')")
     expect(page.locator("#edit-problem")).to_contain_text("cannot be a label")
+    expect(page.locator("#answer")).to_have_value("a b")
     assert lead.changes() == []
 
 
@@ -183,3 +186,74 @@ def test_a_save_whose_answer_was_lost_counts_once(page, lead, sentence):
     press(page, "Enter")
     assert "XP-SUB" in saved(page, lead, sentence)
     assert len(lead.changes()) == 1
+
+
+def test_a_label_that_could_not_be_sent_stays_in_the_prompt(page):
+    page.context.set_offline(True)
+    press(page, "r")
+    page.keyboard.type("xp\n")
+    expect(page.locator("#edit-problem")).to_contain_text("The connection is lost.")
+    expect(page.locator("#answer")).to_have_value("XP-SUB")
+    page.context.set_offline(False)
+    press(page, "Enter")
+    expect_brackets(page, "(XP-SUB")
+
+
+def test_a_tree_that_is_being_saved_cannot_be_discarded(page, lead, sentence):
+    held = []
+    relabel(page, "XP")
+    page.route("**/correct/", lambda route: held.append(route))
+    press(page, "Enter", "Escape")
+    expect(page.locator("#hint")).to_contain_text("still being saved")
+    expect(page.locator(".while-saving")).to_be_visible()
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    assert "XP-SUB" in saved(page, lead, sentence)
+
+
+def test_another_tab_cannot_discard_a_draft_that_is_on_this_screen(page):
+    relabel(page, "XP")
+    other = new_tab(page)
+    other.on("dialog", lambda question: question.accept())
+    other.goto("/")
+    other.click("#unsent")
+    other.click("#unsent-list >> text=Discard")
+    expect(other.locator("#unsent-list")).to_contain_text("Another tab still had this on its screen")
+    page.close()
+    other.click("#unsent-list >> text=Open")
+    expect_brackets(other, "(XP-SUB")
+
+
+def test_a_second_edit_goes_on_from_the_tree_that_waits_for_review(site, lead, mistyped):
+    lead.configure(double_share=100)
+    an = Person("an", mistyped, "annotator")
+    page = review(site("an"), mistyped)
+    press(page, "e")
+    relabel(page, "PP")
+    press(page, "Enter")
+    expect(page.locator("#queue .proposed")).to_have_count(1)
+    press(page, "k", "e", "f")
+    page.keyboard.type("loc\n\n")
+    expect(page.locator("#brackets")).to_be_hidden()
+    assert "(PP-LOC (E-H" in an.get("verdicts/")["results"][-1]["proposal"]
+
+
+def test_another_repair_replaces_an_edited_one_only_if_agreed_and_outlasts_a_reload(site, lead):
+    corpus = lead.new_corpus({"a.prd": framed([*SOUND_TREES, PLAIN.format("cô").replace("(N-H báo)", "(N-H báo) xyz")])})
+    (broken,) = lead.get("sentences/", unreadable=True)["results"]
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/sentences/{broken['id']}/")
+    page.wait_for_selector("#canvas .selected")
+    expect(page.locator("#repairs button").nth(1)).to_be_visible()
+    relabel(page, "X")
+    edited = page.input_value("#brackets")
+    page.once("dialog", lambda question: question.dismiss())
+    press(page, "2")
+    expect(page.locator("#repairs button").first).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#brackets")).to_have_value(edited)
+    page.once("dialog", lambda question: question.accept())
+    press(page, "2")
+    expect(page.locator("#brackets")).not_to_have_value(edited)
+    page.reload()
+    expect(page.locator("#repairs button").nth(1)).to_have_attribute("aria-pressed", "true")

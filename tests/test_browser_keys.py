@@ -78,3 +78,18 @@ def test_in_a_small_window_the_tree_and_the_keys_stay_in_sight(page, width, heig
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     size = page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
     assert size == [width, height]
+
+
+@pytest.mark.parametrize(("button", "sign"), [("[data-key=f] >> nth=0", "✓"), ("#fixes button", "✎")])
+def test_a_double_click_decides_one_flag(page, button, sign):
+    page.dblclick(button)
+    expect(page.locator("#queue i")).to_have_text([sign, *"·····"])
+
+
+def test_in_a_small_window_a_message_covers_nothing_of_the_tree(page):
+    page.set_viewport_size({"width": 683, "height": 620})
+    page.context.set_offline(True)
+    press(page, "t")
+    expect(page.locator("#trouble")).to_be_visible()
+    tree, message = page.locator("#canvas").bounding_box(), page.locator("#trouble").bounding_box()
+    assert tree["y"] + tree["height"] <= message["y"] + 1

@@ -84,8 +84,8 @@ def test_two_suggestions_in_one_sentence_both_arrive(site, lead, monkeypatch):
 
 def test_a_lost_connection_is_said_only_while_it_lasts(page):
     page.context.set_offline(True)
-    press(page, "z")
-    expect(page.locator("#trouble")).to_contain_text("The connection is lost. Nothing was undone.")
+    press(page, "c")
+    expect(page.locator("#trouble")).to_contain_text("The connection is lost.")
     page.context.set_offline(False)
     expect(page.locator("#trouble")).to_be_empty()
 
@@ -155,3 +155,50 @@ def test_an_empty_queue_says_that_colleagues_have_the_flags(site, lead, mistyped
     lead.assign(an, "file", "a.prd")
     assert binh.get("queue/withheld/") == {"held": 0, "assigned": 6}
     assert binh.get("queue/withheld/", rule="XP") == an.get("queue/withheld/") == {"held": 0, "assigned": 0}
+
+
+def test_an_undo_whose_answer_was_lost_takes_back_one_decision(page, lead):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    press(page, "t", "f", "u")
+    expect(page.locator("#today")).to_have_text("3")
+    page.reload()
+    page.wait_for_selector("#canvas .flagged")
+    page.route("**/undo/", lose_the_answer, times=1)
+    press(page, "z")
+    expect(page.locator("#told")).to_contain_text("Undone: “Unsure”")
+    assert len(lead.occurrences(state="judged")) == 2
+
+
+def test_an_undo_with_nothing_to_take_back_is_not_kept(page):
+    press(page, "z")
+    expect(page.locator("#trouble")).to_contain_text("There is nothing to undo.")
+    expect(page.locator("#unsent")).to_be_hidden()
+
+
+def test_a_flag_is_not_decided_again_over_its_unsaved_fix(page, lead):
+    page.context.set_offline(True)
+    press(page, "1", "k", "f")
+    expect(page.locator("#hint")).to_contain_text("not saved yet")
+    press(page, "z", "f")
+    page.context.set_offline(False)
+    expect(page.locator("#queue i")).to_have_text(list("✓·····"))
+    expect(page.locator("#unsent")).to_be_hidden()
+    assert lead.exported().count("PPLOC") == 6
+
+
+def test_review_opens_while_a_verdict_hangs(page):
+    page.context.route("**/verdicts/", lambda route: None)
+    press(page, "t")
+    page.reload()
+    expect(page.locator("#canvas .flagged")).to_be_visible()
+    expect(page.locator("#unsent")).to_have_text("Unsent: 1")
+
+
+def test_a_half_written_note_is_not_sent_by_looking_into_the_editor(page, lead):
+    page.fill("#note", "có lẽ")
+    press(page, "Escape", "e", "Escape")
+    expect(page.locator("#note")).to_have_value("có lẽ")
+    assert lead.get("notes/")["count"] == 0

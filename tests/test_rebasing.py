@@ -48,6 +48,37 @@ def test_brackets_that_would_cross_clash():
     assert rebase(*map(parse, versions))[1] == [("(XP (N a) (N b)) (N c)", "(N a) (YP (N b) (N c))")]
 
 
+def test_a_choice_between_two_moves_keeps_the_labels_that_the_other_changed():
+    mine, theirs = apply(BASE, Edit("raise", PP))[0], apply(BASE, Edit("lower_left", PP))[0]
+
+    def relabelled(tree):
+        return parse(one_line(tree).replace("V-H", "A-H").replace("(NP (N-H nhà", "(XP (Np-H nhà"))
+
+    for take_theirs, moved in [(False, mine), (True, theirs)]:
+        tree, clashes = rebase(BASE, mine, relabelled(theirs), [take_theirs])
+        assert (tree, len(clashes)) == (relabelled(moved), 1)
+
+
+def test_two_new_heads_of_one_phrase_clash():
+    versions = ["(NP (N a) (N b) (A c))", "(NP (N-H a) (N b) (A c))", "(NP (N a) (N-H b) (R c))"]
+    assert rebase(*map(parse, versions))[0] == parse("(NP (N-H a) (N b) (R c))")
+    tree, clashes = rebase(*map(parse, versions), [True])
+    assert (tree, len(clashes)) == (parse(versions[2]), 1)
+
+
+def test_two_new_indices_stay_apart_unless_they_share_a_node():
+    frame = "(S (NP{} (N a)) (PP{} (E b)) (VP (V c) (NP *T*{}) (V d) (NP *T*{})))"
+    base, mine = parse(frame.format("", "", "", "")), parse(frame.format("-1", "", "-1", ""))
+    assert rebase(base, mine, parse(frame.format("", "-1", "", "-1"))) == (
+        parse(frame.format("-2", "-1", "-2", "-1")),
+        [],
+    )
+    assert rebase(base, mine, parse(frame.format("-1", "", "", "-1"))) == (
+        parse(frame.format("-1", "", "-1", "-1")),
+        [],
+    )
+
+
 @st.composite
 def edited(draw, tree):
     path = draw(st.sampled_from([path for path, _node in walk(tree) if len(path) > 1]))

@@ -3,6 +3,7 @@
 A person checks the result, so this joins more than `merging` dares to, and names each clash for them to settle.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -11,6 +12,9 @@ from typing import NamedTuple
 
 from nltk import Tree
 
+from detection.treebank.head_marks import mark_of
+from detection.treebank.indices import with_own_indices
+from detection.treebank.labels import Label
 from detection.treebank.trees import holds_word, one_line
 
 
@@ -44,7 +48,7 @@ def rebase(base: Tree, mine: Tree, theirs: Tree, take_theirs: Sequence[bool] = (
 
     `take_theirs` settles the clashes in that order. Where it is silent, the tree has mine.
     """
-    joiner = _Joiner(take_theirs)
+    joiner, mine = _Joiner(take_theirs), with_own_indices(base, mine, theirs)
     daughters = joiner.join(*(_aligned(version, base).daughters for version in (base, mine, theirs)))
     return Tree(theirs.label(), [each.as_tree() for each in daughters]), joiner.clashes
 
@@ -90,7 +94,7 @@ class _Joiner:
             return (self._join_phrase(base[0], mine[0], theirs[0]),)
         if repeated := _repeated(base, mine, within=theirs) or _repeated(base, theirs, within=mine):
             return repeated
-        return theirs if self._settle(_brackets(mine), _brackets(theirs)) else mine
+        return self._choose(_carried(base, theirs, within=mine), _carried(base, mine, within=theirs))
 
     def _join_phrase(self, base: Node, mine: Node, theirs: Node) -> Node:
         if mine.label in (base.label, theirs.label):
@@ -101,7 +105,13 @@ class _Joiner:
             words = " ".join(base.as_tree().leaves())
             takes_theirs = self._settle(f"({mine.label} {words})", f"({theirs.label} {words})")
             label = theirs.label if takes_theirs else mine.label
-        return replace(base, label=label, daughters=self.join(base.daughters, mine.daughters, theirs.daughters))
+        daughters = self.join(base.daughters, mine.daughters, theirs.daughters)
+        if len(_heads(daughters)) > max(len(_heads(mine.daughters)), len(_heads(theirs.daughters))):
+            daughters = self._choose(_headed_as(daughters, mine.daughters), _headed_as(daughters, theirs.daughters))
+        return replace(base, label=label, daughters=daughters)
+
+    def _choose(self, mine: Sisters, theirs: Sisters) -> Sisters:
+        return theirs if mine != theirs and self._settle(_brackets(mine), _brackets(theirs)) else mine
 
     def _settle(self, mine: str, theirs: str) -> bool:
         self.clashes.append(Clash(mine, theirs))
@@ -112,8 +122,26 @@ def _brackets(nodes: Sisters) -> str:
     return " ".join(one_line(node.as_tree()) for node in nodes)
 
 
+def _heads(sisters: Sisters) -> set[int | None]:
+    return {node.first for node in sisters if mark_of(node.label)}
+
+
+def _headed_as(sisters: Sisters, version: Sisters) -> Sisters:
+    """Take the head mark off the sisters that do not have it in one version."""
+
+    def unmarked(node: Node) -> Node:
+        label = Label.parse(node.label)
+        functions = tuple(name for name in label.functions if name != mark_of(node.label))
+        return replace(node, label=str(label._replace(functions=functions)))
+
+    return tuple(unmarked(node) if node.first in _heads(sisters) - _heads(version) else node for node in sisters)
+
+
 def _groups(*versions: Sisters) -> list[tuple[Sisters, ...]]:
-    """Cut versions of a run of sisters after each word at which a sister ends in all of them."""
+    """Cut versions of a run of sisters after each word at which a sister ends in all of them.
+
+    `a b c` and `(X a b) c` give two groups: `a b` with `(X a b)`, and `c` with `c`.
+    """
     stops = [{node.last: i + 1 for i, node in enumerate(nodes)} for nodes in versions]
     shared = [last for last in stops[0] if last is not None and all(last in each for each in stops)]
     cuts = [[0] * len(versions), *([each[last] for each in stops] for last in shared), list(map(len, versions))]
@@ -125,7 +153,10 @@ def _groups(*versions: Sisters) -> list[tuple[Sisters, ...]]:
 
 
 def _is_same_phrase(base: Sisters, new: Sisters) -> bool:
-    """Tell a phrase that was relabelled, or changed inside, from one that was wrapped, unwrapped or replaced."""
+    """Tell a phrase that was relabelled, or changed inside, from one that was wrapped, unwrapped or replaced.
+
+    `(NP a b)` is the same phrase as `(XP a b)` and as `(NP (YP a b))`, but not as `(XP (NP a b))`.
+    """
     if len(base) != 1 or len(new) != 1 or base[0].word or new[0].word:
         return False
     was, now = base[0], new[0]
@@ -141,6 +172,37 @@ def _repeated(base: Sisters, new: Sisters, *, within: Sisters) -> Sisters | None
             return None
         within = changed
     return within
+
+
+def _carried(base: Sisters, new: Sisters, *, within: Sisters) -> Sisters:
+    """Make those of the changes that can be made, so that a choice between two versions loses only what clashes."""
+    for change in [*_changes(base, new), *_renamings(base, new)]:
+        within = change(within) or within
+    return within
+
+
+def _renamings(base: Sisters, new: Sisters) -> Iterator[Change]:
+    """Yield the changes of labels and words, wherever their nodes have been moved."""
+    by_span = defaultdict(list)
+    for node in _nodes(new):
+        by_span[node.first, node.last].append(node)
+    for was in _nodes(base):
+        for now in by_span[was.first, was.last]:
+            if was.word and now.word and was != now:
+                yield _replacing((was,), (now,))
+            elif was.label != now.label and _is_same_phrase((was,), (now,)) and _is_relabelled(was, now):
+                yield _relabelling(was, now.label)
+
+
+def _is_relabelled(was: Node, now: Node) -> bool:
+    """In a chain of nodes over the same words, only their height tells which is which."""
+    return was.as_tree().height() == now.as_tree().height()
+
+
+def _nodes(sisters: Sisters) -> Iterator[Node]:
+    for node in sisters:
+        yield node
+        yield from _nodes(node.daughters)
 
 
 def _changes(base: Sisters, new: Sisters) -> Iterator[Change]:

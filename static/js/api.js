@@ -36,11 +36,13 @@ export const identity = () => ({
  * @param {string} method
  * @param {string} path absolute, or below this page's corpus
  * @param {object} [data]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function call(method, path, data) {
+export async function call(method, path, data, signal) {
   const response = await fetch(path.startsWith("/") ? path : document.body.dataset.api + path, {
     method,
+    signal,
     headers: { "Content-Type": "application/json", ...identity() },
     body: data && JSON.stringify(data),
   }).catch(() => null);

@@ -19,7 +19,7 @@ let hinting;
  * Say why a key did nothing.
  * @param {string} text
  */
-function hint(text) {
+export function hint(text) {
   put(byId("hint"), text);
   clearTimeout(hinting);
   hinting = setTimeout(() => put(byId("hint")), HINT_MS);
@@ -121,6 +121,8 @@ export function listen(commands) {
     if (!(button instanceof HTMLElement)) return;
     if (event.detail) button.blur(); // after a mouse click, Enter should not press it again
     const [all, key] = [commands(), button.dataset.key ?? ""];
+    const isRepeat = event.detail > 1 && !MAY_REPEAT.test(key) && !button.closest("[data-repeats]");
+    if (isRepeat) return hint(_("A double click counts once."));
     run((event.shiftKey && all[`shift+${key}`]) || all[key]);
   }
 

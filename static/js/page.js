@@ -94,6 +94,7 @@ if (pressable.length) listen(() => Object.fromEntries(pressable.map((each) => [e
 document.querySelectorAll("[data-refresh]").forEach(refresh);
 document.querySelectorAll("form[data-occurrence]").forEach(setUpReply);
 for (const type of ["input", "drop"]) document.addEventListener(type, () => (isFormInUse = true));
+document.querySelector(".top [name=next]").value = here.page; // the server does not see what follows a #
 document.addEventListener("submit", submit);
 document.querySelectorAll("[data-job]").forEach(follow);
 drawAll();

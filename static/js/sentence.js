@@ -8,6 +8,7 @@ import { offerSameFix, sameFixCommands } from "./editor/same-fix.js";
 import { listen } from "./keys.js";
 import { listRepairs, showBroken } from "./repairs.js";
 import * as stage from "./stage.js";
+import { here, outbox } from "./unsent/work.js";
 
 const { sentence: id, annotates } = document.querySelector(".desk").dataset;
 const editor = annotates === undefined ? null : new Editor();
@@ -20,7 +21,7 @@ put(byId("reason"), sentence.problem);
 if (sentence.problem) showBroken(sentence.text, []);
 const { repairs = [], offset } = sentence.problem ? await call("GET", `sentences/${id}/repairs/`).catch((failure) => (stage.trouble(failure), {})) : {};
 /** @type {import("./repairs.js").Repair | undefined} */
-let chosen = repairs[0];
+let chosen = repairs.find((repair) => repair.text === draftLeftHere()?.content.proposal) ?? repairs[0];
 
 function showChosen() {
   listRepairs(repairs, chosen);
@@ -43,15 +44,19 @@ function edit() {
 
 /** @param {import("./repairs.js").Repair} repair */
 function choose(repair) {
+  if (editor && !editor.isOpen) edit();
+  if (editor && !editor.startFrom(repair)) return;
   chosen = repair;
   showChosen();
-  if (!editor) return show();
-  if (!editor.isOpen) edit();
-  editor.startFrom(repair);
+  if (!editor) show();
 }
 
 function undo() {
-  if (saved) call("POST", "verdicts/undo/", { batch: uuid(), undone: saved.batch }).then(() => location.reload(), stage.trouble);
+  if (byId("undo").hidden) return;
+  byId("undo").hidden = true;
+  const title = `${_("Undo")} · ${stage.placeOf(sentence)}`;
+  const request = { ...here, title, path: "verdicts/undo/", data: { batch: uuid(), undone: saved.batch } };
+  outbox.send(request).then(() => location.reload(), stage.trouble);
 }
 
 const choices = Object.fromEntries(repairs.map((repair, i) => [i + 1, () => choose(repair)]));

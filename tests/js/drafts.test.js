@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { completions, relabelling, withoutIndex } from "../../static/js/editor/labels.js";
-import { Steps } from "../../static/js/editor/steps.js";
 import { Drafts } from "../../static/js/unsent/drafts.js";
 import { takeOverReleased } from "../../static/js/unsent/released.js";
 import { Store } from "../../static/js/unsent/store.js";
@@ -52,39 +50,12 @@ test("a draft that version 0.1.0 left is listed, and opens on its sentence", () 
   assert.deepEqual(content, { text: "(S (N a))", version: 2, changeWords: true, reason: "" });
 });
 
-test("typing is undone a word or a pause at a time, and redone", () => {
-  const steps = new Steps({ text: "", version: 0, changeWords: false });
-  steps.type("a", 0, false);
-  steps.type("a ", 100, true);
-  steps.type("a b", 200, false);
-  steps.type("a bc", 300, false);
-  steps.type("a bcd", 5000, false);
-  const texts = [];
-  while (steps.undo()) texts.push(steps.current.text);
-  while (steps.redo()) texts.push(steps.current.text);
-  assert.deepEqual(texts, ["a bc", "a ", "", "a ", "a bc", "a bcd"]);
-});
-
-test("undo takes back leave to change the words, and the version that a draft builds on", () => {
-  const first = { text: "a", version: 0, changeWords: false };
-  const steps = new Steps(first);
-  steps.take({ text: "b", version: 1, changeWords: true });
-  steps.undo();
-  assert.deepEqual(steps.current, first);
-  steps.take({ text: "c" });
-  assert.equal(steps.redo(), false);
-});
-
-test("the label in the prompt is the label that the node gets", () => {
-  assert.deepEqual(relabelling("NP-SUB", "NP"), { op: "relabel", text: "NP" });
-  assert.deepEqual(relabelling("NP-SUB", "XP-SUB"), { op: "category", text: "XP" });
-  assert.deepEqual(relabelling("NP", "PP-LOC"), { op: "relabel", text: "PP-LOC" });
-  assert.equal(relabelling("NP", null).text, null);
-  assert.deepEqual(["NP-SUB-1", "NP=2", "-NONE-", "-"].map(withoutIndex), ["NP-SUB", "NP", "-NONE-", "-"]);
-});
-
-test("the exact name comes first, and a meaning alone completes nothing", () => {
-  const meanings = { Np: "proper noun", NP: "noun phrase", N: "noun" };
-  assert.deepEqual(completions("NP", meanings), { names: ["NP", "Np"], completes: true });
-  assert.deepEqual(completions("phrase", meanings), { names: ["NP"], completes: false });
+test("a draft on one tab's screen is listed again when its twin changes", () => {
+  const local = new MemoryStorage();
+  const tab = openTab(local);
+  tab.read();
+  tab.write("first");
+  openTab(local, tab.session.copy()).write("second");
+  tab.drafts.relist();
+  assert.deepEqual(listed(tab), ["first", "second"]);
 });

@@ -136,6 +136,7 @@ class ItemSerializer(serializers.Serializer):
     verdicts = StandingVerdict(many=True, help_text="Those that stand and that you may read, the ruling last.")
     notices = serializers.ListField(child=serializers.CharField(), help_text="What else you should know of it.")
     proposed = serializers.JSONField(allow_null=True, help_text="Your own tree, while it waits.")
+    proposed_text = serializers.CharField(allow_null=True, help_text="The same in brackets, to go on editing.")
     notes = NoteSerializer(many=True)
 
 

@@ -32,6 +32,7 @@ class Summary(NamedTuple):
     verdicts: list[Verdict]  # those that stand, the ruling last
     notices: list[str]
     proposed: Outline | None  # their own tree, while it waits
+    proposed_text: str | None  # the same in brackets, if it fits the sentence as it stands
 
 
 def standing_verdicts(
@@ -64,10 +65,11 @@ def summaries(corpus: Corpus, user: User, occurrences: Sequence[Occurrence], *, 
             notices.append(_("A change to this sentence waits for approval."))
         if occurrence.pk in of_others:
             notices.append(_(ASSIGNED))
-        proposed = None
+        drawn = text = None
         if own and own.proposal and standing.is_holding_back(user.pk):
-            proposed = drawn_proposal(Proposal.objects.get(pk=own.proposal), occurrence.sentence)
-        return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices, proposed)
+            proposal = Proposal.objects.get(pk=own.proposal)
+            drawn, text = drawn_proposal(proposal, occurrence.sentence), tree_now(proposal, occurrence.sentence)
+        return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices, drawn, text)
 
     return {each.pk: summary(each) for each in occurrences}
 

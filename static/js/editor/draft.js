@@ -24,6 +24,8 @@ export function draftLeftHere() {
 export class TreeDraft {
   /** @type {Origin} */
   #origin;
+  /** @type {string} the text that the editor opens with where there is no draft */
+  #untouched;
 
   /** @param {Origin} origin it may be given a newer sentence or another proposal later */
   constructor(origin) {
@@ -35,6 +37,7 @@ export class TreeDraft {
     };
     const { text, version, changeWords } = kept?.content ?? fresh;
     this.#origin = origin;
+    this.#untouched = kept?.content.untouched ?? fresh.text;
     this.steps = new Steps({ text, version, changeWords });
     /** @type {string} */
     this.reason = kept?.content.reason ?? "";
@@ -54,11 +57,17 @@ export class TreeDraft {
   keep() {
     const { sentence, occurrence, proposal } = this.#origin;
     const { text } = this.steps.current;
-    if (!this.reason && [sentence.text, proposal?.text].includes(text)) return this.drop();
+    if (!this.reason && [sentence.text, this.#untouched].includes(text)) return this.drop();
     const title = _("Tree at {place}", { place: placeOf(sentence) });
-    const content = { ...this.steps.current, reason: this.reason, occurrence };
+    const origin = { occurrence, proposal: proposal?.text, untouched: this.#untouched };
+    const content = { ...this.steps.current, ...origin, reason: this.reason };
     this.batch = drafts.keep({ ...here, title, text, subject: subjectOf(this.#origin), content }).id;
     this.isKept = true;
+  }
+
+  /** Call this when it leaves the screen. */
+  putAway() {
+    drafts.putAway(subjectOf(this.#origin));
   }
 
   drop() {

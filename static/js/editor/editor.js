@@ -13,6 +13,7 @@ import { OPERATIONS, WORD_OPERATIONS } from "./operations.js";
 import { openQuestion } from "./prompt.js";
 import { MOVES, extended } from "./selection.js";
 import { clearSide, showClash, showPreview, showProblem } from "./side.js";
+import { Turns } from "./turns.js";
 
 /** @typedef {import("../tree/nodes.js").Node} Node */
 /**
@@ -20,7 +21,8 @@ import { clearSide, showClash, showPreview, showProblem } from "./side.js";
  * @property {import("../stage.js").Sentence} sentence
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path the node to start at
- * @property {import("../repairs.js").Repair} [proposal] to start from, in place of the sentence's own text
+ * @property {{text: string, title: string}} [proposal] to start from, in place of the sentence's own text
+ * @property {object | null} [proposed] the proposal is the person's own, and waits for a second review
  * @property {number} [occurrence] the flag that the edit mends
  * @property {number} [finding] what was shown of that flag
  * @property {(saved: any) => void} onSave
@@ -40,8 +42,7 @@ export class Editor {
   /** @type {boolean[] | null} while clashes are being settled: for each so far, whether the other's version is taken */
   #choices = null;
   #drawn = ""; // the text of the tree on the stage
-  #turn = Promise.resolve();
-  #round = 0; // actions that were asked for in an earlier one are dropped
+  #turns = new Turns((failure) => this.#fail(failure));
   #typing;
   #isSaving = false;
   /** @type {import("../keys.js").Commands} */
@@ -51,13 +52,7 @@ export class Editor {
     for (const [key, move] of Object.entries(MOVES)) {
       this.#edits[key] = () => this.#onSelection((selected) => move(selected).every(Boolean) && view.select(move(selected)));
     }
-    for (const [key, request] of Object.entries(OPERATIONS)) {
-      this.#edits[key] = () => {
-        // Ask at once, so that what is typed next lands in the question and is not taken for keys.
-        const asked = view.selected.length && request(view.selected[0]);
-        this.#onSelection(async (selected) => this.#apply(await asked, selected));
-      };
-    }
+    for (const [key, operation] of Object.entries(OPERATIONS)) this.#edits[key] = () => this.#operate(operation);
     byId("brackets").addEventListener("input", (event) => this.#typed(event));
     for (const id of ["why", "change-words"]) byId(id).addEventListener("input", () => this.#keepFields());
     for (const id of ["brackets", "why"]) {
@@ -73,14 +68,16 @@ export class Editor {
 
   /** @returns {import("../keys.js").Commands} */
   get commands() {
-    const always = { ...stage.commands, escape: () => this.#discard() };
-    const edits = { ...this.#edits, enter: () => this.#askToSave() };
-    if (this.#isSaving) return { ...always, ...refusing([...Object.keys(edits), "t", "k"], _("That key did nothing, because the tree is still being saved.")) };
-    if (this.#choices) {
-      const choices = { 1: () => this.#choose(false), 2: () => this.#choose(true) };
-      return { ...always, ...refusing(Object.keys(edits), _("Choose between the two versions first.")), ...choices };
+    const [edits, exits] = [this.#edits, { enter: () => this.#askToSave(), escape: () => this.#discard() }];
+    if (this.#isSaving) {
+      const keys = [...Object.keys({ ...edits, ...exits }), "t", "k"]; // the last two are meant for the next flag
+      return { ...stage.commands, ...refusing(keys, _("That key did nothing, because the tree is still being saved.")) };
     }
-    return openQuestion() ? { ...always, enter: edits.enter } : { ...always, ...edits };
+    if (this.#choices) {
+      const waiting = refusing([...Object.keys(edits), "enter"], _("Choose between the two versions first."));
+      return { ...stage.commands, ...exits, ...waiting, 1: () => this.#choose(false), 2: () => this.#choose(true) };
+    }
+    return { ...stage.commands, ...exits, ...(!openQuestion() && edits) };
   }
 
   /** @param {Task} task */
@@ -94,36 +91,41 @@ export class Editor {
     view.onPick = (node, event) => openQuestion() || view.select(event.shiftKey ? extended(view.selected, node) : [node]);
     view.onDrag = (node, target) => {
       const selected = view.selected.includes(node) ? view.selected : [node];
-      if (!openQuestion() && !this.#choices) this.#inTurn(() => this.#apply({ op: "move", target: target.path }, selected));
+      if (!openQuestion() && !this.#choices) this.#turns.run(() => this.#apply({ op: "move", target: target.path }, selected));
     };
     stage.show(sentence, tree, path);
     this.#drawn = sentence.text;
     if (tree) view.select([nodeAt(view.root, path ?? [0])]);
     else view.selected = [];
     this.#tellOfDrafts();
-    if (draft.steps.current.version !== sentence.version) this.#inTurn(() => this.#rebase([]));
-    else if (draft.isKept || sentence.problem) this.#inTurn(() => this.#draw());
+    if (draft.steps.current.version !== sentence.version) this.#turns.run(() => this.#rebase([]));
+    else if (draft.steps.current.text !== sentence.text || sentence.problem) this.#turns.run(() => this.#draw());
     if (!tree) byId("brackets").focus();
   }
 
   /**
-   * Put a proposed tree in place of the draft. Undo brings the draft back.
+   * Put a proposed tree in place of the draft, if the person agrees to give up their own changes.
    * @param {import("../repairs.js").Repair} proposal
+   * @returns {boolean} whether they do
    */
   startFrom(proposal) {
-    this.#inTurn(async () => {
+    const isEdited = this.#draft.isKept && this.#text !== this.task.proposal?.text;
+    if (this.#isSaving || (isEdited && !confirm(_("Discard your changes to this tree?")))) return false;
+    this.#turns.run(async () => {
       this.task.proposal = proposal;
       if (proposal.text !== this.#text) this.#take({ text: proposal.text });
       await this.#draw();
       view.select([nodeAt(view.root, proposal.path)]);
     });
+    return true;
   }
 
   /** Close the editor. A draft stays among the unsent work. */
   leave() {
     clearTimeout(this.#typing);
     openQuestion()?.close(null);
-    this.#round += 1;
+    this.#turns.cancel();
+    this.#draft?.putAway();
     this.isOpen = false;
     this.#choices = view.onPick = view.onDrag = null;
     document.querySelector(".desk").classList.remove("editing");
@@ -136,31 +138,35 @@ export class Editor {
   #tellOfDrafts() {
     const { isKept, rival } = this.#draft;
     if (isKept) return stage.tell(6, _("Your unsaved draft is back."));
+    if (this.task.proposed) return stage.tell(6, _("This is your proposed tree. Saving replaces that proposal."));
     if (!rival) return stage.tell(0);
     const button = html("button", { class: "quiet", onclick: () => openDraft(rival) }, _("Open"));
     stage.tell(20, _("You have another draft of this sentence."), " ", button);
   }
 
+  /** @param {import("../api.js").Failure} failure */
+  #fail(failure) {
+    openQuestion()?.close(null);
+    showProblem(failure, this.#draft);
+  }
+
   /**
-   * Keys may come faster than answers, so each action waits for the one before. If that fails, those that wait for it
-   * are dropped: Enter must not save a tree without the change that was just refused.
-   * @param {() => unknown} action
+   * Ask at once, so that what is typed next lands in the question and is not taken for keys. If the edit fails, ask again.
+   * @param {import("./operations.js").Operation} operation
+   * @param {string} [typed] the answer that failed
    */
-  #inTurn(action) {
-    const round = this.#round;
-    this.#turn = this.#turn
-      .then(() => round === this.#round && action())
-      .catch((failure) => {
-        if (round !== this.#round) return;
-        this.#round += 1;
-        openQuestion()?.close(null);
-        showProblem(failure, this.#text);
-      });
+  async #operate(operation, typed) {
+    const asked = view.selected.length && operation(view.selected[0], typed);
+    const question = openQuestion();
+    const { signal } = this.#turns;
+    await this.#onSelection(async (selected) => this.#apply(await asked, selected));
+    const answer = await question?.answered;
+    if (answer && signal.aborted && this.isOpen && !this.#choices && !openQuestion()) this.#operate(operation, answer);
   }
 
   /** @param {(selected: Node[]) => unknown} action */
   #onSelection(action) {
-    this.#inTurn(async () => {
+    return this.#turns.run(async () => {
       if (this.#drawn !== this.#text) await this.#draw();
       if (view.selected.length) await action(view.selected);
     });
@@ -172,9 +178,9 @@ export class Editor {
    * @returns {Promise<any>} null if the draft has been typed in, or closed, meanwhile
    */
   async #ask(route, data) {
-    const [round, text] = [this.#round, this.#text];
+    const [{ signal }, text] = [this.#turns, this.#text];
     const answer = await call("POST", `sentences/${this.task.sentence.id}/${route}/`, { text, ...data });
-    return round === this.#round && text === this.#text ? answer : null;
+    return !signal.aborted && text === this.#text ? answer : null;
   }
 
   /**
@@ -199,7 +205,7 @@ export class Editor {
 
   /** @param {"undo" | "redo"} direction */
   #step(direction) {
-    this.#inTurn(() => {
+    this.#turns.run(() => {
       if (!this.#draft.steps[direction]()) return;
       this.#draft.keep();
       this.#fillFields(legible(this.#text));
@@ -233,6 +239,7 @@ export class Editor {
   /** @param {string} brackets */
   #fillFields(brackets) {
     byId("brackets").value = brackets;
+    byId("brackets").classList.toggle("one-line", !brackets.includes("\n"));
     byId("why").value = this.#draft.reason;
     byId("change-words").checked = this.#draft.steps.current.changeWords;
   }
@@ -240,9 +247,9 @@ export class Editor {
   /** A text that is half typed cannot be read, and that is no reason to drop the keys that follow. @param {number} delay */
   #drawSoon(delay) {
     clearTimeout(this.#typing);
-    const draw = () => this.#drawn !== this.#text && this.#draw().catch((failure) => this.isOpen && showProblem(failure, this.#text));
+    const draw = () => this.#drawn !== this.#text && this.#draw().catch((failure) => this.isOpen && showProblem(failure, this.#draft));
     this.#drawn = "";
-    this.#typing = setTimeout(() => this.#inTurn(draw), delay);
+    this.#typing = setTimeout(() => this.#turns.run(draw), delay);
   }
 
   async #draw() {
@@ -262,23 +269,28 @@ export class Editor {
   /** What stands in the prompt is on the screen, so it is saved too. What is typed from now on would not be. */
   async #askToSave() {
     openQuestion()?.accept();
-    this.#isSaving = byId("brackets").readOnly = byId("why").readOnly = true;
-    this.#inTurn(() => this.#save());
-    await this.#turn;
-    this.#isSaving = byId("brackets").readOnly = byId("why").readOnly = false;
+    this.#showSaving(true);
+    await this.#turns.run(() => this.#save());
+    this.#showSaving(false);
+  }
+
+  /** @param {boolean} isSaving */
+  #showSaving(isSaving) {
+    this.#isSaving = byId("brackets").readOnly = byId("why").readOnly = isSaving;
+    document.querySelector(".desk").classList.toggle("saving", isSaving);
   }
 
   async #save() {
     const { sentence, occurrence, finding, proposal, onSave } = this.task;
     const { text, version, changeWords } = this.#draft.steps.current;
-    const [draft, round] = [this.#draft, this.#round];
+    const draft = this.#draft;
     const reason = draft.reason || (text === proposal?.text ? proposal.title : "");
     const data = { text, version, batch: draft.batch, occurrence, finding, reason, change_words: changeWords };
     try {
       await outbox.caughtUp(here.corpus);
       const saved = await call("POST", `sentences/${sentence.id}/correct/`, data);
       draft.drop();
-      if (round === this.#round) this.leave();
+      this.leave();
       onSave(saved);
     } catch (failure) {
       const now = failure.status === 409 && (await call("GET", `sentences/${sentence.id}/`).catch(() => null));
@@ -299,7 +311,7 @@ export class Editor {
     if (choices.length && sentence.version !== this.task.sentence.version) return this.#rebase([]); // these are other clashes
     const preview = await this.#ask("preview", { text });
     if (!preview) return;
-    this.#round += 1; // keys that were pressed before this was on the screen
+    this.#turns.cancel(); // keys that were pressed before this was on the screen
     openQuestion()?.close(null);
     stage.tell(0);
     this.task.sentence = sentence;
@@ -318,7 +330,7 @@ export class Editor {
   /** @param {boolean} takesTheirs */
   #choose(takesTheirs) {
     const choices = [...this.#choices, takesTheirs];
-    this.#inTurn(() => this.#rebase(choices));
+    this.#turns.run(() => this.#rebase(choices));
   }
 
   #stopChoosing() {

@@ -3,6 +3,7 @@ import { showFailure } from "../api.js";
 import { _, byId, html, put } from "../dom.js";
 import { TreeView } from "../tree/view.js";
 import { samePlace } from "./brackets.js";
+import { excerpt } from "./excerpts.js";
 
 /** @import { Failure } from "../api.js" */
 /** @import { Outline } from "../tree/nodes.js" */
@@ -47,12 +48,12 @@ function ruleLine({ rule, count }) {
 
 /**
  * @param {Failure} failure
- * @param {string} text the draft, in which the failure may name a place
+ * @param {import("./draft.js").TreeDraft} draft in which the failure may name a place
  */
-export function showProblem(failure, text) {
+export function showProblem(failure, draft) {
   const [place, offset] = [byId("edit-problem"), failure.body?.offset];
-  showFailure(place, failure, failure.passing ? _("Your draft is kept in this browser.") : "");
-  if (offset !== undefined) place.append(faultButton(text.trim(), offset));
+  showFailure(place, failure, failure.passing && draft.isKept ? _("Your draft is kept in this browser.") : "");
+  if (offset !== undefined) place.append(faultButton(draft.steps.current.text.trim(), offset));
   place.scrollIntoView({ block: "nearest" });
 }
 
@@ -89,8 +90,18 @@ function faultButton(text, offset) {
 export function showClash(clashes, settled) {
   const { mine, theirs } = clashes[settled];
   put(byId("clash-number"), _("Clash {n} of {total}", { n: settled + 1, total: clashes.length }));
-  put(byId("clash-mine"), mine || "∅");
-  put(byId("clash-theirs"), theirs || "∅");
+  showExcerpt(byId("clash-mine"), mine, theirs);
+  showExcerpt(byId("clash-theirs"), theirs, mine);
   byId("clashes").hidden = false;
   byId("clashes").scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {string} text
+ * @param {string} other
+ */
+function showExcerpt(place, text, other) {
+  const { before, differing, after } = excerpt(text, other);
+  put(place, before && `${before} `, html("mark", {}, differing || "∅"), after && ` ${after}`);
 }

@@ -12,6 +12,7 @@ import { flagPage, here, outbox } from "../unsent/work.js";
  * @property {Item} item
  * @property {Item[]} related others that it may change
  * @property {Marks} marks those that the items which it covers had before
+ * @property {boolean} [isUnconfirmedFix]
  */
 /** @typedef {import("../unsent/outbox.js").Decision & {action: string}} Request */
 
@@ -60,6 +61,14 @@ export class Decisions {
   }
 
   /**
+   * Until its fix is saved, an item shows a tree that is no longer the one to decide on.
+   * @param {Item} item
+   */
+  awaitsFix(item) {
+    return [...this.#presses].some((press) => press.item === item && press.isUnconfirmedFix);
+  }
+
+  /**
    * Let Z take back a save of the editor's.
    * @param {Item} item
    * @param {string} batch
@@ -83,6 +92,17 @@ export class Decisions {
     return press.item;
   }
 
+  /** @returns {Promise<any>} the receipt for undoing the last decision that the server has when this reaches it */
+  async undoServersLast() {
+    const data = { batch: uuid() };
+    try {
+      return await outbox.send({ ...here, title: _("Undo"), path: "verdicts/undo/", data });
+    } catch (failure) {
+      outbox.discard(data.batch); // sent again later, it would take back something else
+      throw failure;
+    }
+  }
+
   /**
    * @param {Item} item
    * @param {Marks} marks
@@ -92,10 +112,17 @@ export class Decisions {
    */
   async #press(item, marks, related, request) {
     const before = new Map([...marks.keys()].map((each) => [each, each.mark]));
-    const press = { batch: request.data.batch, item, related, marks: before };
+    const press = {
+      batch: request.data.batch,
+      item,
+      related,
+      marks: before,
+      isUnconfirmedFix: "suggested" in request.data,
+    };
     this.#presses.add(press);
     const subject = `flag/${item.occurrence.id}`;
     const answer = await this.#send(item, marks, related, { ...request, subject }).catch(() => null);
+    press.isUnconfirmedFix = false;
     return this.#presses.has(press) ? answer : null;
   }
 

@@ -1,8 +1,8 @@
 // @ts-nocheck
 // The triage screen: one key decides and advances.
-import { call, corpusPage, uuid } from "../api.js";
+import { corpusPage } from "../api.js";
 import { _, byId } from "../dom.js";
-import { listen, refusing } from "../keys.js";
+import { hint, listen, refusing } from "../keys.js";
 import * as stage from "../stage.js";
 import { draftLeftHere } from "../editor/draft.js";
 import { Editor } from "../editor/editor.js";
@@ -15,6 +15,8 @@ import { Queue, stateNames } from "./queue.js";
 
 /** @typedef {import("./queue.js").Item} Item */
 
+const START_MS = 2000; // for earlier decisions to arrive, so that their flags are not drawn again
+
 const queue = new Queue(showCurrent);
 const decisions = new Decisions(queue, reload);
 const annotates = "annotates" in document.querySelector(".desk").dataset;
@@ -22,8 +24,8 @@ const editor = annotates ? new Editor() : null;
 const note = annotates ? new NoteField(byId("note"), byId("asking")) : null;
 const adjudicating = annotates && location.hash === "#adjudicate"; // here only to edit one tree
 let previewed = -1;
-let busy = false; // an undo is on its way, and only the server knows what it brings back
-let undosWaiting = 0; // presses of Z meanwhile
+let undosShown = Promise.resolve(); // one after the other
+let undosAwaited = 0; // only the server knows which flag each brings back, so the other keys wait while it answers
 
 function showCurrent() {
   previewed = -1;
@@ -52,12 +54,19 @@ function backToAdjudication() {
   location.assign(document.referrer.startsWith(page) ? document.referrer : page);
 }
 
+/** @returns {Item | undefined} the flag on the screen, if it can be decided on */
+function toDecide() {
+  if (!queue.current || !decisions.awaitsFix(queue.current)) return queue.current;
+  hint(_("That key did nothing, because your fix of this flag is not saved yet. Z takes back your last decision."));
+}
+
 function edit() {
-  const item = queue.current;
+  const item = toDecide();
   if (!item) return;
-  sendNote();
   const reloadSentence = () => reload([], [item.sentence.id]).catch(stage.trouble);
   function onSave(saved) {
+    sendNote();
+    if (adjudicating) return backToAdjudication();
     decisions.addSaved(item, saved.batch);
     item.mark = "corrected";
     offerSameFix(saved);
@@ -65,12 +74,13 @@ function edit() {
     reloadSentence();
   }
   function onClose() {
+    if (adjudicating) return backToAdjudication();
     showItem(item);
     reloadSentence();
   }
-  const back = adjudicating && backToAdjudication;
+  const proposal = item.proposed_text ? { text: item.proposed_text, title: "" } : undefined;
   const { id: occurrence, finding } = item.occurrence;
-  editor.open({ ...item, occurrence, finding, onSave: back || onSave, onClose: back || onClose });
+  editor.open({ ...item, occurrence, finding, proposal, onSave, onClose });
 }
 
 /** Add what stands in the note field to the thread. */
@@ -81,7 +91,7 @@ function sendNote() {
 
 /** @param {number} number */
 async function applyFix(number) {
-  const item = queue.current;
+  const item = toDecide();
   if (!item?.fixes[number]) return;
   sendNote();
   const answer = decisions.applyFix(item, item.fixes[number]);
@@ -95,7 +105,7 @@ async function applyFix(number) {
  * @param {boolean} wholeRule
  */
 function judge(kind, wholeRule) {
-  if (!queue.current) return;
+  if (!toDecide()) return;
   sendNote();
   decisions.judge(queue.current, kind, stateNames()[kind], wholeRule);
   if (wholeRule) stage.tell(3, _("Judged for this rule's examples, apart from those that you judged one by one."));
@@ -107,28 +117,35 @@ async function undo() {
   forgetSameFix();
   const item = decisions.undo();
   if (item) return queue.moveTo(queue.items.indexOf(item));
-  busy = true;
   stage.trouble();
-  try {
-    for (undosWaiting = 1; undosWaiting; undosWaiting -= 1) await undoOnServer();
-  } catch (failure) {
-    stage.trouble(failure, failure.passing ? _("Nothing was undone.") : "");
-  }
-  busy = false;
+  undosAwaited += 1;
+  const receipt = decisions.undoServersLast();
+  const isPrompt = outbox.caughtUp(here.corpus).then(() => true, () => false);
+  const shown = Promise.all([receipt, isPrompt, undosShown])
+    .then(([answer, goesThere]) => showUndone(answer, goesThere))
+    .catch(stage.trouble);
+  undosShown = shown;
+  if (await isPrompt) await shown;
+  undosAwaited -= 1;
 }
 
-async function undoOnServer() {
-  await outbox.caughtUp(here.corpus);
-  const receipt = await call("POST", "verdicts/undo/", { batch: uuid() });
-  stage.tell(8, receipt.notice);
-  const place = receipt.occurrence ? await queue.placeOf(receipt.occurrence) : queue.position;
-  await reload(receipt.count > 1 ? queue.items : [queue.items[place]], receipt.sentences);
-  queue.moveTo(place);
+/**
+ * @param {any} receipt null if another page has sent the undo
+ * @param {boolean} goesThere not if it was late, and the person has gone on
+ */
+async function showUndone(receipt, goesThere) {
+  if (receipt) stage.tell(8, receipt.notice);
+  if (!receipt?.occurrence || !goesThere) return reload(queue.items);
+  const place = await queue.placeOf(receipt.occurrence);
+  const item = queue.items[place];
+  await reload(receipt.count > 1 ? queue.items : [item], receipt.sentences);
+  queue.moveTo(queue.items.indexOf(item));
 }
 
 /** Open on the tree that this tab was editing, or else on the first flag that waits. */
 async function start() {
-  await outbox.caughtUp(here.corpus).catch(() => {}); // the stage says why not
+  const caughtUp = outbox.caughtUp(here.corpus).catch(() => {}); // the stage says why not
+  await Promise.race([caughtUp, new Promise((resolve) => setTimeout(resolve, START_MS))]);
   const occurrence = annotates && draftLeftHere()?.content.occurrence;
   await queue.start(occurrence);
   if (occurrence && queue.current?.occurrence.id === occurrence && !editor.isOpen) edit();
@@ -155,8 +172,8 @@ if (annotates) {
   });
 }
 const whileBusy = refusing(Object.keys(commands), _("That key did nothing, because an undo is still on its way."));
-whileBusy.z = () => (undosWaiting += 1);
-listen(() => (busy ? whileBusy : editor?.isOpen ? editor.commands : commands));
+whileBusy.z = undo;
+listen(() => (undosAwaited ? whileBusy : editor?.isOpen ? editor.commands : commands));
 outbox.addEventListener("sent", ({ detail }) => {
   if (detail.corpus !== here.corpus || !queue.items.length) return;
   stage.trouble();

@@ -10,13 +10,15 @@ import { uuid } from "./store.js";
  * @property {string} subject what it is a draft of. A tab has one draft for each.
  * @property {any} content
  */
-/** @typedef {Entry & Writing} Draft */
+/** @typedef {Entry & Writing & {relisted?: boolean}} Draft */
 
 export class Drafts {
   /** @type {Store} */
   #shared;
   /** @type {Store} */
   #own;
+  /** @type {Set<string>} subjects */
+  #onScreen = new Set();
 
   /**
    * @param {Store} shared
@@ -38,13 +40,26 @@ export class Drafts {
   }
 
   /**
-   * Return this tab's draft, to put it on the screen. It is listed again if another tab has gone on from it.
+   * Return this tab's draft, which is on the screen from now on.
    * @param {string} subject
    */
   resume(subject) {
-    const draft = this.#find(subject);
-    if (draft && !this.#shared.get(draft.id)) this.#shared.put(draft);
-    return draft;
+    this.#onScreen.add(subject);
+    this.relist();
+    return this.#find(subject);
+  }
+
+  /** @param {string} subject */
+  putAway(subject) {
+    this.#onScreen.delete(subject);
+  }
+
+  /** List the drafts on this screen again, if another tab has gone on from them or discarded them. */
+  relist() {
+    for (const draft of this.own()) {
+      if (this.#onScreen.has(draft.subject) && !this.#shared.get(draft.id))
+        this.#shared.put({ ...draft, relisted: true });
+    }
   }
 
   /**
@@ -81,7 +96,7 @@ export class Drafts {
    * @param {Draft} draft
    */
   adopt(draft) {
-    const earlier = this.resume(draft.subject);
+    const earlier = this.#find(draft.subject);
     if (earlier) this.#own.remove(earlier.id);
     this.#own.put({ ...draft, order: this.#own.nextOrder() });
   }

@@ -40,7 +40,8 @@ function discardButton(discard) {
 /** @param {Draft} draft */
 function draftRow(draft) {
   const isOwn = drafts.own().some((each) => each.id === draft.id);
-  const status = html("span", { class: "small" }, isOwn ? _("A draft of this tab") : _("A draft of another tab"));
+  const elsewhere = draft.relisted ? _("Another tab still had this on its screen") : _("A draft of another tab");
+  const status = html("span", { class: "small" }, isOwn ? _("A draft of this tab") : elsewhere);
   const discard = () => {
     drafts.discard(draft);
     if (isOwn) location.reload(); // it may be on the screen
@@ -57,7 +58,7 @@ export function openDraft(draft) {
 
 /** @param {Request} request */
 function requestRow(request) {
-  const discard = discardButton(() => outbox.discard(request));
+  const discard = discardButton(() => outbox.discard(request.id));
   if (request.refusal) {
     const status = html("span", { class: "small bad" }, _("Not saved: {reason}", { reason: request.refusal }));
     const again = html("button", { onclick: () => outbox.sendAgain(request) }, _("Send again"));

@@ -29,6 +29,7 @@ export class NoteField {
   /** @param {Flag} flag */
   showFor(flag) {
     if (flag.id === this.#flag?.id) return;
+    drafts.putAway(this.#subject);
     this.#flag = flag;
     const draft = drafts.resume(this.#subject);
     this.#text.value = draft?.text ?? "";

@@ -74,9 +74,9 @@ export class Outbox extends EventTarget {
     return this.flush();
   }
 
-  /** @param {Request} request */
-  discard(request) {
-    this.#store.remove(request.id);
+  /** @param {string} batch */
+  discard(batch) {
+    this.#store.remove(batch);
     return this.flush();
   }
 

@@ -7,11 +7,14 @@ import { takeOverReleased } from "./released.js";
 import { Store } from "./store.js";
 
 const RETRY_MS = 2000;
+const ANSWER_MS = 30_000; // after that, a connection that merely hangs counts as lost
 const { user = "", corpus = "", corpusName = "" } = document.body.dataset;
 
 export const store = new Store(localStorage, user);
 export const drafts = new Drafts(store, new Store(sessionStorage, user));
-export const outbox = new Outbox(store, call);
+export const outbox = new Outbox(store, (method, path, data) =>
+  call(method, path, data, AbortSignal.timeout(ANSWER_MS)),
+);
 /** The part of an entry's description that is this page's. */
 export const here = { corpus, corpusName, page: location.pathname + location.search + location.hash };
 
@@ -22,7 +25,11 @@ takeOverReleased(localStorage, user, store, { request: _("A decision"), draft: _
 outbox.flush();
 setInterval(() => outbox.flush(), RETRY_MS);
 addEventListener("online", () => outbox.flush());
-addEventListener("storage", () => store.dispatchEvent(new Event("change")));
+addEventListener("storage", () => {
+  drafts.relist();
+  store.dispatchEvent(new Event("change"));
+});
+addEventListener("pagehide", () => drafts.relist()); // a tab that was asleep has heard of no change
 addEventListener("beforeunload", (event) => {
   if (store.isFull) event.preventDefault();
 });
