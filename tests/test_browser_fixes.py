@@ -48,10 +48,34 @@ def test_a_job_keeps_to_its_preview_and_lists_what_it_left(site, lead):
     expect(page.locator(".notice.warn").first).to_contain_text("The corpus has changed")
     page.click("text=Apply to the ticked matches (598)")
     expect(page.locator("#fix")).to_contain_text("Sentences corrected: 598. Matches not changed: 3.", timeout=30_000)
-    expect(page.locator(".skipped li")).to_contain_text(["It was unticked.", "It was unticked.", "like that already"])
+    expect(page.locator(".reason h3")).to_have_text(["It was unticked. 2", "It is like that already. 1"])
     page.click("text=See the change set")
     page.wait_for_url("**/history/*/")
     assert {name: text.count(b"PPLOC") for name, text in lead.export().items()} == {"a.prd": 2, "b.prd": 1}
+
+
+def test_unticking_one_sister_frees_the_other(site, lead):
+    corpus = lead.new_corpus({"a.prd": "(S (NP (N nhà) (N cửa)))"})
+    page = site("lead")
+    page.goto(f"/corpora/{corpus.pk}/search/?query=N&op=head")
+    reason = page.locator("[data-reason]").first
+    expect(reason).to_contain_text("It clashes")
+    page.locator("[data-match]").last.uncheck()
+    expect(reason).to_be_hidden()
+    page.click("text=Apply to the ticked matches (1)")
+    page.wait_for_url("**/history/*/")
+    assert lead.exported() == "(S (NP (N-H nhà) (N cửa)))"
+
+
+def test_a_count_that_a_newer_file_has_lowered_is_shown_before_anything_is_applied(site, lead):
+    page, apply = open_preview(site, lead, 5)
+    expect(apply).to_have_text("Apply to the ticked matches (5)")
+    lead.upload({"a.prd": framed([ODD.format(f"số {n}") for n in (0, 1, 7, 8, 9)])})
+    apply.click()
+    expect(page.locator("#recounted")).to_be_visible()
+    assert lead.changes() == []
+    page.click("text=Apply to the ticked matches (2)")
+    expect(page.locator("#fix")).to_contain_text("Sentences corrected: 2.")
 
 
 def test_the_boxes_fit_a_phone(site, lead):

@@ -1,5 +1,6 @@
 """What is applied is what was previewed, and whatever is skipped is listed with its reason."""
 
+import re
 import uuid
 from datetime import timedelta
 from urllib.parse import urlencode
@@ -7,47 +8,11 @@ from urllib.parse import urlencode
 import pytest
 from django.utils import timezone
 
+from tests.fixing import RELABEL, after_fix, apply, counted, odd_trees, previewed, skipped
 from tests.helpers import Person, run_jobs
-from tests.samples import ODD, SOUND_TREES, framed
+from tests.samples import SOUND_TREES, framed
 from vtbreview.jobs.services import enqueue
 from vtbreview.review.models import FixPreview
-
-RELABEL = {"query": "PPLOC", "op": "relabel", "text": "PP-LOC"}
-
-
-def odd_trees(copies, start=0):
-    return [ODD.format(f"số {n}") for n in range(start, start + copies)]
-
-
-def previewed(person, **search):
-    """Return the request that applies a new preview."""
-    found = person.get("search/", **search)
-    return search | {"as_of": found["as_of"], "preview": found["preview"]}
-
-
-def counted(person, fix, excluded=()):
-    while not (count := person.post(f"previews/{fix['preview']}/count/", excluded=excluded))["finished"]:
-        pass
-    return count["changing"], count["skipped"]
-
-
-def apply(person, fix, status=None, **more):
-    done = person.post("fixes/", status, **fix | more)
-    run_jobs()
-    return done
-
-
-def skipped(person, fix):
-    rows = person.get(f"previews/{fix['preview']}/skipped/", page_size=1000)["results"]
-    return [(row["place"], row["reason"]) for row in rows]
-
-
-def after_fix(lead, tree, **search):
-    lead.new_corpus({"a.prd": tree})
-    fix = previewed(lead, **search)
-    changing, left = counted(lead, fix)
-    assert apply(lead, fix)["skipped"] == left
-    return lead.exported(), changing, [reason for _place, reason in skipped(lead, fix)]
 
 
 @pytest.mark.parametrize("copies", [5, 150])
@@ -107,6 +72,76 @@ def test_old_previews_expire_and_viewers_keep_none(lead, corpus):
     assert "expired" in apply(lead, old, 409)["detail"]
 
 
+@pytest.mark.parametrize("edit", [{}, {"op": "relabel", "text": "PP-LOC"}])
+@pytest.mark.parametrize("limit", [0, 50])
+def test_a_script_gets_what_its_search_counted_or_is_told_why_not(lead, edit, limit):
+    lead.new_corpus({"a.prd": framed(odd_trees(1))})
+    previewed(lead, **RELABEL)
+    lead.upload({"b.prd": framed(odd_trees(5, 1))})
+    found = lead.get("search/", query="PPLOC", limit=limit, **edit)
+    assert found["count"] == apply(lead, RELABEL, as_of=found["as_of"])["size"] == 6
+
+    found = lead.get("search/", query="PP-LOC", limit=0)
+    lead.upload({"c.prd": "(S (PP-LOC (E ở)))"})
+    refused = apply(lead, RELABEL, 409, query="PP-LOC", text="PP", as_of=found["as_of"])
+    assert "have changed since that search" in refused["detail"]
+    assert len(lead.changes()) == 1
+
+
+def test_a_script_that_searches_again_with_another_tag_set_gets_its_new_count(lead):
+    lead.new_corpus({"a.prd": "(S (NP (N a)) (NP (Np b)) (VP (V c)))"}, tagset="own")
+    fix = {"kind": "rule", "query": "NP -> N", "op": "function", "text": "SUB"}
+    assert lead.get("search/", **fix)["count"] == 1
+    lead.scan(tagset="vtb")
+    apply(lead, fix, as_of=lead.get("search/", **fix, limit=0)["as_of"])
+    assert lead.exported().count("NP-SUB") == 2
+
+
+def test_a_finished_count_follows_newer_files_and_corrections(lead):
+    trees = odd_trees(5)
+    lead.new_corpus({"a.prd": framed(trees)})
+    fix = previewed(lead, **RELABEL)
+    assert counted(lead, fix) == (5, 0)
+    lead.upload({"a.prd": framed(trees[:3] + [tree.replace("NP-SUB", "NP") for tree in trees[3:]])})
+    assert counted(lead, fix) == (3, 2)
+    lead.edit({"sentence": lead.get("sentences/")["results"][0]["id"]}, "NP-SUB", "NP")
+    assert counted(lead, fix) == (2, 3)
+    assert apply(lead, fix)["size"] == 2
+
+
+def test_the_result_is_grouped_by_reason_and_advises_no_selection(lead):
+    crossing = [f"(S (VP (V a{n}) (PP (E b)) (R c)))" for n in range(7)]
+    lead.new_corpus({"a.prd": framed([*crossing, "(S (VP (V a) (PP (E b))))", "(PP (E b))"])})
+    fix = previewed(lead, query="PP", op="raise")
+    apply(lead, fix)
+    page = lead.page(f"fixes/{fix['preview']}/")
+    reasons = re.findall(r'<h3>(.*) <span class="badge">(\d+)', page)
+    assert reasons == [("Branches would cross.", "7"), ("This node is already at the top.", "1")]
+    assert re.findall(r'title="(\w+)" aria-current', page) == ["Search"]
+    assert page.count("<code>PP</code> <span") == 5 + 1
+    (link,) = re.findall(r'href="(\?reason=\d+)"', page)
+    assert lead.page(f"fixes/{fix['preview']}/{link}").count("<code>PP</code> <span") == 7
+
+    route = f"sentences/{lead.get('sentences/')['results'][0]['id']}/preview/"
+    assert "With Shift" in lead.post(route, 400, text=crossing[0], edit={"op": "raise", "path": [0, 0, 1]})["detail"]
+
+
+@pytest.mark.parametrize(
+    ("query", "notice"),
+    [
+        ("NP-SUB VP ⇒ [S NP-SUB VP] /VP", "This flag names several sisters"),
+        ("xe | đạp => xe đạp", "This flag names several sisters"),
+        ("NP -> N", "This rule is read as a class"),
+        ("Một quy tắc: NP -> N", "This rule is read as a class"),
+        ("VP ⇒ [S VP] /VP", None),
+        ("NP -> N N", None),
+    ],
+)
+def test_the_page_says_how_a_rule_was_read(lead, corpus, query, notice):
+    page = lead.page(f"search/?{urlencode({'kind': 'rule', 'query': query})}")
+    assert f'id="reading">{notice}' in page if notice else 'id="reading"' not in page
+
+
 def test_a_rescan_with_another_tag_set_adds_no_matches(lead):
     lead.new_corpus({"a.prd": "(S (NP (N a)) (NP (Np b)) (VP (V c)))"}, tagset="own")
     fix = previewed(lead, kind="rule", query="NP -> N", op="function", text="SUB")
@@ -141,6 +176,22 @@ def test_a_bulk_edit_sets_or_removes_and_never_toggles(lead, op, text, expected)
     assert done == (expected, 1, ["It is like that already."])
 
 
+@pytest.mark.parametrize(
+    ("op", "text", "expected"),
+    [
+        ("function", "TMP-LOC", "(S (VP-TMP-LOC (V a)) (VP-LOC-TMP (V b)) (VP-TMP-LOC-1 (V c)))"),
+        ("remove_function", "-TMP-LOC", "(S (VP (V a)) (VP (V b)) (VP-1 (V c)))"),
+    ],
+)
+def test_several_function_tags_are_set_or_removed_one_by_one(lead, op, text, expected):
+    tree = "(S (VP (V a)) (VP-LOC (V b)) (VP-TMP-LOC-1 (V c)))"
+    assert after_fix(lead, tree, query="/^VP/", op=op, text=text) == (expected, 2, ["It is like that already."])
+
+
+def test_a_number_is_no_function_tag(lead, corpus):
+    assert "is an index" in apply(lead, previewed(lead, query="PPLOC", op="function", text="LOC-1"), 400)["detail"]
+
+
 @pytest.mark.parametrize("edit", [{"op": "head"}, {"op": "function", "text": "H"}])
 def test_the_editor_toggles(lead, edit):
     lead.new_corpus({"a.prd": "(S (N-H a))"})
@@ -158,7 +209,7 @@ def test_the_editor_toggles(lead, edit):
             "(S (VP (V a) (VP (V b) (VP (V c)))))",
             "VP > VP",
             "raise",
-            "(S (VP (V a) (VP (V b)) (VP (V c))))",
+            "(S (VP (V a)) (VP (V b) (VP (V c))))",
             1,
         ),
     ],
@@ -192,10 +243,16 @@ def test_a_match_shown_as_somebody_elses_stays_alone(lead):
     assert skipped(lead, fix) == [("b.prd:1", "A flag on it is assigned to somebody else.")]
 
 
-def test_an_edit_that_waits_for_a_second_review_is_listed_but_not_to_the_other_reviewer(an, binh, doubled):
+def test_an_edit_that_waits_for_a_second_review_is_listed_but_not_to_the_other_reviewer(lead, an, binh, doubled):
     fix = previewed(an, **RELABEL)
-    assert apply(an, fix)["held"] == 1
-    assert [reason for _place, reason in skipped(an, fix)] == ["The edit waits for a second reviewer or the lead."]
+    notice = "Some edits may wait for a second reviewer or the lead"
+    assert notice in an.page(f"search/?{urlencode(RELABEL)}")
+    assert notice not in lead.page(f"search/?{urlencode(RELABEL)}")
+    done = apply(an, fix)
+    assert (done["held"], done["skipped"]) == (1, 0)
+    assert done["notice"] == "Sentences corrected: 0. Waiting for a second reviewer or the lead: 1."
+    assert "did not change" not in an.page(f"fixes/{fix['preview']}/")
+    assert [reason for _place, reason in skipped(an, fix)] == ["The edit was sent to a second reviewer or the lead."]
     binh.get(f"/corpora/{binh.corpus.pk}/fixes/{fix['preview']}/", 404)
 
 

@@ -32,8 +32,11 @@ function keepTo(preview) {
 class FixForm {
   /** @type {{changing: number, skipped: number, finished: boolean} | null} null while the ticks are not counted */
   #count = null;
-  #isCounting = false;
+  /** @type {Promise<void> | null} */
+  #counting = null;
+  #isConfirming = false;
   #isApplying = false;
+  #wasSent = false;
   #batch = uuid();
 
   /** @param {HTMLFormElement} form */
@@ -46,14 +49,15 @@ class FixForm {
     this.unticked = new Set(kept?.unticked ?? JSON.parse(form.dataset.unticked));
     form.reason.value = kept?.reason ?? "";
 
-    for (const box of document.querySelectorAll("[data-match]")) {
+    this.boxes = [...document.querySelectorAll("[data-match]")];
+    for (const box of this.boxes) {
       box.checked = !this.unticked.has(box.dataset.match);
       box.addEventListener("change", () => this.#tick(box));
     }
     form.reason.addEventListener("input", () => this.#keep());
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#apply();
+      this.#confirmAndApply();
     });
     search.addEventListener("input", () => this.#show());
     document.addEventListener("visibilitychange", () => this.#recount());
@@ -82,31 +86,49 @@ class FixForm {
     this.#recount();
   }
 
+  /** Resolve when the count has finished or paused. Calls in the meantime share the one that runs. */
+  #recount() {
+    this.#counting ??= this.#countOn().finally(() => {
+      this.#counting = null;
+    });
+    return this.#counting;
+  }
+
   /**
    * The server tries some more matches with each request. An answer about earlier ticks is passed over.
    * A tab that is out of sight pauses, so that a forgotten one does not keep the server busy.
    */
-  async #recount() {
-    if (this.#isCounting || this.#count?.finished) return;
-    this.#isCounting = true;
+  async #countOn() {
+    const sentences = this.boxes.map((box) => Number.parseInt(box.dataset.match, 10));
     put(this.problem);
     try {
-      while (!this.#count?.finished && !this.#isApplying && !document.hidden) {
+      let isFinished = false;
+      while (!isFinished && !this.#isApplying && !document.hidden) {
         const excluded = this.#excluded;
-        const count = await call("POST", `previews/${this.fix.preview}/count/`, { excluded });
-        if (`${excluded}` === `${this.#excluded}`) this.#count = count;
+        const count = await call("POST", `previews/${this.fix.preview}/count/`, { excluded, sentences });
+        if (`${excluded}` !== `${this.#excluded}`) continue;
+        this.#count = count;
+        isFinished = count.finished;
+        this.#showReasons(count.reasons);
         this.#show();
       }
     } catch (failure) {
       if (!this.#isApplying) showFailure(this.problem, failure, _("Reload the page to go on. Your ticks are kept."));
     }
-    this.#isCounting = false;
+  }
+
+  /** Say at each ticked match why it will not change, which may depend on the other ticks in its sentence. */
+  #showReasons(reasons) {
+    for (const box of this.boxes) {
+      const skipped = reasons.find(({ sentence, node }) => `${sentence},${node}` === box.dataset.match);
+      box.closest("section").querySelector("[data-reason]").textContent = box.checked && skipped ? skipped.reason : "";
+    }
   }
 
   #show() {
     const [button, count] = [this.form.querySelector("button"), this.#count];
     byId("retyped").hidden = !isRetyped();
-    button.disabled = !count?.changing || this.#isApplying || isRetyped();
+    button.disabled = !count?.changing || this.#isConfirming || this.#isApplying || isRetyped();
     if (!count) return;
     button.textContent = count.finished
       ? _("Apply to the ticked matches ({n})", { n: count.changing })
@@ -115,8 +137,26 @@ class FixForm {
     byId("skipped").firstElementChild.textContent = _("Matches that will not change: {n}. See why", { n: count.skipped });
   }
 
+  /** A finished count is a promise, so it is checked again first. "At most" holds in any case. */
+  async #confirmAndApply() {
+    const [promised, ticks] = [this.#count, `${this.#excluded}`];
+    // The fix may have been saved although its answer was lost, and then there is nothing left to count.
+    if (promised.finished && !this.#wasSent) {
+      this.#isConfirming = true;
+      this.#show();
+      await this.#recount();
+      this.#isConfirming = false;
+      this.#show();
+      if (ticks !== `${this.#excluded}` || isRetyped()) return;
+      const differs = this.#count?.changing !== promised.changing;
+      byId("recounted").hidden = !differs;
+      if (differs) return;
+    }
+    await this.#apply();
+  }
+
   async #apply() {
-    this.#isApplying = true;
+    this.#isApplying = this.#wasSent = true;
     this.#show();
     try {
       const request = { ...this.fix, batch: this.#batch, excluded: this.#excluded, reason: this.form.reason.value };

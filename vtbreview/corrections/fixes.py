@@ -1,31 +1,34 @@
 """Work out what one edit does at the matches of a search. The preview and the fix itself both ask `trials`."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
+
+from nltk import Tree
 
 from detection.messages import Message, Refusal, _
 from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS
 from detection.treebank.edits.together import NO_CHANGE, apply_together
-from detection.treebank.forest import Forest
 from detection.treebank.head_marks import HEAD_MARKS
+from detection.treebank.labels import Label
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
+from detection.treebank.search.index import Index
 from detection.treebank.trees import tree_at
 from vtbreview.corpora.models import Corpus, FileState, Sentence
 from vtbreview.corrections import conventions
 from vtbreview.corrections.comparing import compared
 from vtbreview.corrections.models import Revision
-from vtbreview.corrections.searching import Matches, Place
+from vtbreview.corrections.searching import Matches, NodeId
 from vtbreview.corrections.services import saving
 
 BULK_OPERATIONS = [*OPERATIONS, "remove_head"]
 HEAD_OPERATIONS = {"head": "make_head", "make_head": "make_head", "remove_head": "remove_function"}
 CORRECTED_SINCE = _("The sentence was corrected after the preview.")
 REPLACED_SINCE = _("Its file was removed after the preview, or a newer version changed the sentence.")
+HEAD_FITS = _("It would take the mark from a head that fits this search too.")
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,23 @@ class Fix:
     query: str
     op: str
     text: str
-    as_of: int  # the last change set that the preview saw
+    as_of: int  # an `AsOf`, as a number
     excluded: Sequence[Sequence[int]]  # each a sentence and a node
     reason: str
-    mended: str = ""  # the place that "the same fix" leaves out
+    mended: str = ""  # the span that "the same fix" leaves out
     preview: int | None = None
+
+    @property
+    def unticked(self) -> set[NodeId]:
+        return {(sentence, node) for sentence, node in self.excluded}
+
+
+class BulkEdit(NamedTuple):
+    """An edit, with the search at whose matches it is made."""
+
+    edit: Edit
+    kind: str
+    query: str
 
 
 class Trial(NamedTuple):
@@ -49,7 +64,8 @@ class Trial(NamedTuple):
     sentence: Sentence
     text: str | None  # None where nothing changes
     edited: list[int]  # node numbers
-    refusals: dict[int, Message]  # why each of its other matches is left alone
+    refusals: dict[int, Message]  # where the edit cannot be made
+    clashes: dict[int, Message]  # where it could, with other matches ticked or unticked
 
     @property
     def change(self) -> saving.Change:
@@ -58,7 +74,7 @@ class Trial(NamedTuple):
 
     def refused(self, reason: Message) -> Trial:
         """Return this trial with the whole sentence left alone."""
-        return Trial(self.sentence, None, [], self.refusals | dict.fromkeys(self.edited, reason))
+        return Trial(self.sentence, None, [], self.refusals | dict.fromkeys([*self.edited, *self.clashes], reason), {})
 
 
 def bulk_edit(corpus: Corpus, kind: str, op: str, text: str) -> Edit:
@@ -78,30 +94,38 @@ def obstacle(file_state: str, version: int, previewed_version: int) -> Message |
     return None if version == previewed_version else Message(CORRECTED_SINCE)
 
 
-def trials(matches: Matches, edit: Edit) -> list[Trial]:
-    """Try the edit in each sentence, at all of its matches together."""
-    nodes = defaultdict(list)
-    for pk, node in matches.places():
-        nodes[pk].append(node)
+def trials(matches: Matches, bulk: BulkEdit, kept: Collection[NodeId]) -> list[Trial]:
+    """Try the edit in each sentence, at all of its matches together. Those to be `kept` must stay as they are."""
+    chosen_nodes: dict[int, list[int]] = defaultdict(list)
+    kept_nodes: dict[int, list[int]] = defaultdict(list)
+    for pk, node in matches.node_ids():
+        (kept_nodes if (pk, node) in kept else chosen_nodes)[pk].append(node)
     versions = dict(zip(matches.sentence.tolist(), matches.version.tolist(), strict=True))
-    sentences = list(Sentence.objects.filter(pk__in=nodes).prefetch_related("file__corpus").order_by("id"))
+    sentences = list(Sentence.objects.filter(pk__in=chosen_nodes).prefetch_related("file__corpus").order_by("id"))
     forest, tried = read_forest([sentence.text for sentence in sentences]), []
     for i, sentence in enumerate(sentences):
+        chosen = chosen_nodes[sentence.pk]
         if reason := obstacle(sentence.file.state, sentence.version, versions[sentence.pk]):
-            tried.append(Trial(sentence, None, [], dict.fromkeys(nodes[sentence.pk], reason)))
+            tried.append(Trial(sentence, None, [], dict.fromkeys(chosen, reason), {}))
         else:
-            tried.append(_trial(sentence, forest, i, edit, nodes[sentence.pk]))
+            tried.append(_trial(sentence, tree_at(forest, i), bulk, chosen, kept_nodes[sentence.pk]))
     return _readable(tried)
 
 
-def _trial(sentence: Sentence, forest: Forest, place: int, edit: Edit, nodes: Sequence[int]) -> Trial:
-    tree = tree_at(forest, place)
-    refusals = apply_together(tree, edit, nodes, partial(conventions.check_roots, sentence))
-    edited = [node for node in nodes if node not in refusals]
+def _trial(sentence: Sentence, tree: Tree, bulk: BulkEdit, chosen: Sequence[int], kept: Sequence[int]) -> Trial:
+    heads = _heads(tree, bulk.edit.text) if bulk.edit.op == "make_head" else set()
+
+    def check(edited: Tree) -> None:
+        conventions.check_roots(sentence, edited)
+        if heads and (former_heads := heads - _heads(edited, bulk.edit.text)):
+            _check_not_found(former_heads, sentence, edited, bulk)
+
+    refusals, clashes = apply_together(tree, bulk.edit, chosen, kept, check)
+    edited = [node for node in chosen if node not in refusals and node not in clashes]
     if not edited:
-        return Trial(sentence, None, [], refusals)
+        return Trial(sentence, None, [], refusals, clashes)
     text = saving.laid_out(sentence, tree)
-    trial = Trial(sentence, text, edited, refusals)
+    trial = Trial(sentence, text, edited, refusals, clashes)
     try:
         saving.check_storable(sentence, text)
     except Refusal as refusal:
@@ -109,13 +133,25 @@ def _trial(sentence: Sentence, forest: Forest, place: int, edit: Edit, nodes: Se
     return trial.refused(Message(NO_CHANGE)) if text == sentence.text else trial
 
 
+def _heads(tree: Tree, mark: str) -> set[int]:
+    labels = enumerate(node.label() for node in tree.subtrees())
+    return {number for number, label in labels if mark in label and mark in Label.parse(label).functions}
+
+
+def _check_not_found(former_heads: set[int], sentence: Sentence, tree: Tree, bulk: BulkEdit) -> None:
+    """If the search found a head once it had lost its mark, each run of the fix would undo the last."""
+    index = Index(read_forest([saving.laid_out(sentence, tree)]), sentence.file.corpus.tagset)
+    if not former_heads.isdisjoint(index.search(bulk.kind, bulk.query).tolist()):
+        raise Refusal(HEAD_FITS)
+
+
 def _readable(tried: Sequence[Trial]) -> list[Trial]:
     """An edit may take a tree past one of the reader's limits."""
     problems = read_forest([trial.text or "" for trial in tried]).problems
-    return [trial.refused(problems[i].message) if i in problems else trial for i, trial in enumerate(tried)]
+    return [each.refused(problems[i].message) if each.text and i in problems else each for i, each in enumerate(tried)]
 
 
-def phrases(matches: Matches) -> dict[Place, tuple[str, list[str]]]:
+def phrases(matches: Matches) -> dict[NodeId, tuple[str, list[str]]]:
     """Return each match's label and words, as they were when it was found."""
     versions = dict(zip(matches.sentence.tolist(), matches.version.tolist(), strict=True))
     texts = dict(Sentence.objects.filter(pk__in=versions).values_list("id", "text"))
@@ -123,19 +159,19 @@ def phrases(matches: Matches) -> dict[Place, tuple[str, list[str]]]:
     texts |= {pk: before for pk, version, before in revisions if version == versions[pk] + 1}
     forest = read_forest(list(texts.values()))
     nodes = {pk: list(tree_at(forest, i).subtrees()) for i, pk in enumerate(texts)}
-    return {(pk, node): (nodes[pk][node].label(), nodes[pk][node].leaves()) for pk, node in matches.places()}
+    return {(pk, node): (nodes[pk][node].label(), nodes[pk][node].leaves()) for pk, node in matches.node_ids()}
 
 
-def results(matches: Matches, edit: Edit | None, refusals: Mapping[Place, Message]) -> list[dict[str, Any]]:
+def results(matches: Matches, bulk: BulkEdit | None, refusals: Mapping[NodeId, Message]) -> list[dict[str, Any]]:
     """Describe matches, each with its refusal or else with the tree that the edit gives when it is made there."""
-    stored = Sentence.objects.select_related("file").in_bulk(matches.sentence.tolist())
+    stored = Sentence.objects.prefetch_related("file__corpus").in_bulk(matches.sentence.tolist())
     sentences = [stored[pk] for pk in matches.sentence.tolist()]
     forest, described = read_forest([sentence.text for sentence in sentences]), []
     for i, (sentence, version, node) in enumerate(zip(sentences, matches.version, matches.node.tolist(), strict=True)):
         outdated = obstacle(sentence.file.state, sentence.version, version)
         refusal, after = refusals.get((sentence.pk, node), outdated), None
-        if edit and not refusal:
-            trial = _trial(sentence, forest, i, edit, [node])
+        if bulk and not refusal:
+            trial = _trial(sentence, tree_at(forest, i), bulk, [node], [])
             refusal = trial.refusals.get(node)
             after = trial.text and compared([(sentence.text, trial.text)])[0]["after"]
         described.append(

@@ -17,7 +17,7 @@ MENDED = r"^\d{1,15},\d{1,9},\d{1,9}$"  # a sentence, and a span of words, which
 
 
 def same_fix(corpus: Corpus, change: ChangeSet) -> dict[str, str] | None:
-    """Return the search and the edit that would repeat a correction, and the place that has had it."""
+    """Return the search and the edit that would repeat a correction, and the span of words that has had it."""
     sentence, before, after = change.revisions.values_list("sentence", "before", "after")[0]
     forest = read_pairs(((before, after),))
     with suppress(Refusal):  # the repair of an unreadable sentence

@@ -11,34 +11,38 @@ from detection.arrays import Ints, Mask
 from detection.treebank.search.index import Index
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus, Sentence
+from vtbreview.corrections.as_of import AsOf, last_change
 from vtbreview.corrections.models import Revision
 
 KEPT = 3  # corpora in memory
 CORRECTED = 3000  # sentences; past this, the whole corpus is read again
-type Place = tuple[int, int]  # a sentence, and a node's number in it
+type NodeId = tuple[int, int]  # a sentence's id, and a node's number in it
 
 
 class Matches(NamedTuple):
-    """Matching nodes in the order of their sentences' ids, as they stood after change set `as_of`."""
+    """Matching nodes in the order of their sentences' ids."""
 
     sentence: Ints
     version: Ints
     node: Ints  # counted within its sentence
-    as_of: int
+    as_of: AsOf
 
     def take(self, rows: slice | Mask) -> Matches:
         return Matches(self.sentence[rows], self.version[rows], self.node[rows], self.as_of)
 
-    def places(self) -> list[Place]:
+    def node_ids(self) -> list[NodeId]:
         return list(zip(self.sentence.tolist(), self.node.tolist(), strict=True))
 
-    def among(self, places: Collection[Place]) -> Mask:
-        found = np.isin(self.sentence, [sentence for sentence, _node in places])
-        found[np.flatnonzero(found)] = [place in places for place in self.take(found).places()]
+    def among(self, node_ids: Collection[NodeId]) -> Mask:
+        found = np.isin(self.sentence, [sentence for sentence, _node in node_ids])
+        found[np.flatnonzero(found)] = [node_id in node_ids for node_id in self.take(found).node_ids()]
         return found
 
-    def without(self, places: Collection[Place]) -> Matches:
-        return self.take(~self.among(places))
+    def without(self, node_ids: Collection[NodeId]) -> Matches:
+        return self.take(~self.among(node_ids))
+
+    def in_sentences(self, sentences: Collection[int]) -> Matches:
+        return self.take(np.isin(self.sentence, list(sentences)))
 
     def whole_sentences(self, start: int, stop: int) -> slice:
         """Widen a range of rows, so that it holds all the matches of its sentences."""
@@ -51,7 +55,7 @@ class Matches(NamedTuple):
 @dataclass(frozen=True)
 class _Base:
     stamp: tuple[object, ...]
-    as_of: int
+    last_change: int
     taken: snapshot.Snapshot
     index: Index
 
@@ -60,13 +64,14 @@ _bases: dict[int, _Base] = {}
 _reading: dict[int, threading.Lock] = {}
 
 
-def last_change(corpus: Corpus) -> int:
-    return corpus.changes.values_list("id", flat=True).first() or 0
+def corrected_since(corpus: Corpus, as_of: AsOf) -> set[int]:
+    later = Revision.objects.filter(change__corpus=corpus, change__gt=as_of.change)
+    return set(later.values_list("sentence", flat=True))
 
 
 def search(corpus: Corpus, kind: str, query: str) -> Matches:
-    as_of, base = last_change(corpus), _base(corpus)
-    later = Revision.objects.filter(change__corpus=corpus, change__gt=base.as_of)
+    as_of, base = AsOf.now(corpus, kind), _base(corpus)
+    later = Revision.objects.filter(change__corpus=corpus, change__gt=base.last_change)
     corrected = snapshot.take(Sentence.objects.filter(pk__in=later.values("sentence")))
     parts = []
     for taken, index in [(base.taken, base.index), (corrected, Index(corrected.forest, corpus.tagset))]:
@@ -83,11 +88,11 @@ def _base(corpus: Corpus) -> _Base:
     stamp = (corpus.created, corpus.edition, corpus.tagset.name, corpus.tagset.ignored)
     with _reading.setdefault(corpus.pk, threading.Lock()):
         base = _bases.pop(corpus.pk, None)
-        later = Revision.objects.filter(change__corpus=corpus, change__gt=base.as_of if base else 0)
+        later = Revision.objects.filter(change__corpus=corpus, change__gt=base.last_change if base else 0)
         if not base or base.stamp != stamp or later.count() > CORRECTED:
-            as_of = last_change(corpus)
+            change = last_change(corpus)
             taken = snapshot.take(corpus.sentences)
-            base = _Base(stamp, as_of, taken, Index(taken.forest, corpus.tagset))
+            base = _Base(stamp, change, taken, Index(taken.forest, corpus.tagset))
         _bases[corpus.pk] = base
     for oldest in list(_bases)[:-KEPT]:
         _bases.pop(oldest, None)

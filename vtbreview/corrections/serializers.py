@@ -73,12 +73,14 @@ class Match(serializers.Serializer):
     node = serializers.IntegerField(help_text="Its number in the sentence, in reading order.")
     path = PathField()
     after = serializers.JSONField(allow_null=True)
-    refusal = MessageField(help_text="Why the edit does not apply here.")
+    refusal = MessageField(
+        help_text="Why the edit does not apply here. With an `after`, it depends on what is excluded."
+    )
 
 
 class SearchResults(serializers.Serializer):
     count = serializers.IntegerField()
-    as_of = serializers.IntegerField()
+    as_of = serializers.IntegerField(help_text="Names the state of the corpus that was searched, for `fixes`.")
     preview = serializers.IntegerField(allow_null=True, help_text="Names these matches with this edit, for `fixes`.")
     results = Match(many=True)
 

@@ -33,7 +33,7 @@ def history(request: SignedInRequest, corpus: Corpus) -> Context:
 def change(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     shown = get_object_or_404(_for_display(corpus.changes.all()), pk=pk)
     page = Paginator(shown.revisions.select_related("sentence__file"), 20).get_page(request.GET.get("page"))
-    return {"change": shown, "page": page, "pairs": with_trees(page)}
+    return {"current_tab": "history", "change": shown, "page": page, "pairs": with_trees(page)}
 
 
 @corpus_page("corrections/conflicts.html")

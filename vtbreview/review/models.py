@@ -85,16 +85,17 @@ class FixPreview(models.Model):
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(max_length=10)  # of the search
     query = models.TextField()
-    mended = models.CharField(max_length=40, blank=True)  # the place that "the same fix" leaves out
+    mended = models.CharField(max_length=40, blank=True)  # the span that "the same fix" leaves out
     op = models.CharField(max_length=20)
     text = models.TextField(blank=True)
     edit = models.JSONField()  # what `op` and `text` meant then, since a scan may change the head mark
-    as_of = models.BigIntegerField()  # the last change set that the search saw
-    edition = models.PositiveIntegerField()  # the corpus's, at that time
+    as_of = models.BigIntegerField()  # the state of the corpus that the search saw: an `AsOf`, as a number
     shown = models.BooleanField(default=True)  # false where a program asked for the fix straight away
     packed = models.BinaryField()  # each match's sentence, version and node
     size = models.PositiveIntegerField()  # its matches
     tried = models.PositiveIntegerField(default=0)  # how many of them the count has reached
+    counted_as_of = models.BigIntegerField()  # the state that the count holds for
+    unticked = models.JSONField(default=list)  # the matches that it leaves out, each a sentence and a node
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     decision = models.OneToOneField(Decision, models.CASCADE, null=True, related_name="preview")  # that applied it
     created = models.DateTimeField(default=timezone.now)
@@ -103,13 +104,32 @@ class FixPreview(models.Model):
         ordering = ["id"]
 
 
+class Cause(models.TextChoices):
+    """The kinds of reason for which a match is not edited."""
+
+    REFUSED = "refused"  # there is nothing to do, the edit cannot be made, or the sentence has changed
+    CLASH = "clash"  # with another match. Only this kind is worked out again when the ticks change.
+    UNTICKED = "unticked"
+    ASSIGNED = "assigned"  # to somebody else
+    HELD = "held"  # the edit was proposed to a flag, which must agree first
+
+
+class SkippedMatchQuerySet(models.QuerySet["SkippedMatch"]):
+    def unchanged(self) -> SkippedMatchQuerySet:
+        """Leave out the edits that only wait, which are counted apart."""
+        return self.exclude(cause=Cause.HELD)
+
+
 class SkippedMatch(models.Model):
-    """A match of a preview that its fix leaves as it is."""
+    """A match of a preview that its fix does not edit, or not at once."""
 
     preview = models.ForeignKey(FixPreview, models.CASCADE, related_name="skipped", db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
     node = models.PositiveIntegerField()
+    cause = models.CharField(max_length=10, choices=Cause)
     reason = models.JSONField()  # a message
+
+    objects = SkippedMatchQuerySet.as_manager()
 
     class Meta:
         ordering = ["sentence_id", "node"]

@@ -15,9 +15,8 @@ WAITS_FOR_REVIEW = _("Your correction waits for the second reviewer or the lead.
 WAITS_FOR_LEAD = _("This differs from what others have decided, so it goes to the lead. The tree is not changed.")
 WAITS_FOR_APPROVAL = _("Saved. It stays out of exports until a lead approves it.")
 WAITS_BEHIND = _("Saved. It stays out of exports until an earlier correction of this sentence is approved.")
-FIXED = _("Sentences corrected: {n}.{held}{passed_over}{skipped}")
+FIXED = _("Sentences corrected: {n}.{held}{skipped}")
 HELD = _(" Waiting for a second reviewer or the lead: {n}.")
-PASSED_OVER = _(" Left alone, because their flags are assigned to others: {n}.")
 SKIPPED = _(" Matches not changed: {n}.")
 
 
@@ -68,9 +67,9 @@ def fix_report(decision: Decision) -> Message:
         return Message(template, {"n": count}) if count else ""
 
     corrected = decision.changes.values("revisions__sentence").distinct().count()
-    more = {"held": counted(HELD, len(held(decision))), "passed_over": counted(PASSED_OVER, decision.passed_over)}
-    skipped = counted(SKIPPED, SkippedMatch.objects.filter(preview__decision=decision).count())
-    return Message(FIXED, {"n": corrected, **more, "skipped": skipped})
+    unchanged = SkippedMatch.objects.filter(preview__decision=decision).unchanged().count()
+    more = {"held": counted(HELD, len(held(decision))), "skipped": counted(SKIPPED, unchanged)}
+    return Message(FIXED, {"n": corrected, **more})
 
 
 def verdict_report(decision: Decision) -> str:

@@ -2,6 +2,7 @@ from django.urls import path
 
 from vtbreview.review.api import corrections, fixes, flags, team, uploads, verdicts
 from vtbreview.review.views import desk, overview, search
+from vtbreview.review.views import fixes as fix_pages
 from vtbreview.review.views import team as team_pages
 from vtbreview.web.routing import Pages, Routes
 
@@ -10,7 +11,7 @@ pages: Pages = [
     path("review/", desk.triage, name="triage"),
     path("sentences/<int:pk>/", desk.sentence, name="sentence"),
     path("search/", search.search, name="search"),
-    path("fixes/<int:pk>/", search.fix, name="preview"),
+    path("fixes/<int:pk>/", fix_pages.fix, name="preview"),
     path("adjudication/", team_pages.adjudication, name="adjudication"),
     path("questions/", team_pages.questions, name="questions"),
     path("team/", team_pages.team, name="team"),

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from detection.messages import Message, Refusal
+
 
 class Edit(NamedTuple):
     op: str
@@ -11,3 +13,11 @@ class Edit(NamedTuple):
     target: tuple[int, ...] = ()
     levels: int = 1  # how far to raise or lower
     label: str = ""  # a new label for the first node that gets another mother
+
+
+class WrongSelection(Refusal):
+    """A refusal that tells the editor's user what to select. A bulk fix has no selection, and gives the `cause`."""
+
+    def __init__(self, advice: str, *, cause: str) -> None:
+        super().__init__(advice)
+        self.cause = Message(cause)

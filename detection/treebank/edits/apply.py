@@ -5,7 +5,7 @@ from collections.abc import Callable
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank.edits import Edit, labels, structure, words
+from detection.treebank.edits import Edit, WrongSelection, labels, structure, words
 from detection.treebank.forest import Path
 from detection.treebank.trees import node_at, path_of, words_of
 
@@ -52,7 +52,9 @@ def apply_in_place(tree: Tree, edit: Edit) -> Tree:
     if edit.op not in OPERATIONS:
         raise Refusal(_("There is no edit called {name}."), name=edit.op)
     if not edit.path and edit.op != "rewrite":
-        raise Refusal(_("Select a node below the outer bracket."))
+        raise WrongSelection(
+            _("Select a node below the outer bracket."), cause=_("The outer bracket cannot be edited.")
+        )
     node_at(tree, edit.path)
     if edit.path:
         node_at(tree, (*edit.path[:-1], edit.path[-1] + edit.width - 1))

@@ -57,22 +57,32 @@ def unglue(tree: Tree, edit: Edit) -> Tree:
 
 
 def toggle_function(tree: Tree, edit: Edit) -> Tree:
-    has_it = edit.text.strip("-") in Label.parse(tree[edit.path].label()).functions
-    return remove_function(tree, edit) if has_it else add_function(tree, edit)
+    has_them = set(_functions(edit.text)) <= set(Label.parse(tree[edit.path].label()).functions)
+    return remove_function(tree, edit) if has_them else add_function(tree, edit)
 
 
 def add_function(tree: Tree, edit: Edit) -> Tree:
-    node, name = tree[edit.path], checked(edit.text.strip("-"))
+    node, names = tree[edit.path], _functions(edit.text)
     if not node.label()[0].isalpha():
         raise Refusal(_("Punctuation takes no function tag."))
-    _set_function(node, name, True)
+    for name in names:
+        _set_function(node, name, True)
     return node
 
 
 def remove_function(tree: Tree, edit: Edit) -> Tree:
     node = tree[edit.path]
-    _set_function(node, checked(edit.text.strip("-")), False)
+    for name in _functions(edit.text):
+        _set_function(node, name, False)
     return node
+
+
+def _functions(text: str) -> list[str]:
+    """Read function tags as they are read in a label, where `TMP-LOC` is two."""
+    names = re.split("[-=]+", checked(text.strip("-=")))
+    if any(name.isdecimal() for name in names):
+        raise Refusal(_("A number is an index, and cannot be a function tag."))
+    return names
 
 
 def toggle_head(tree: Tree, edit: Edit) -> Tree:

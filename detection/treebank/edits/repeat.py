@@ -47,7 +47,7 @@ def generalise(before: Tree, after: Tree, tagset: Tagset) -> Repeat | None:
         return Repeat(pattern, Edit("raise"), path_of(before, node) or ())
     kept: set[Path] = set()
     template = _template(
-        new, _by_place(old), {id(node): place for place, (_p, node) in _by_place(new).items()}, kept, True
+        new, _by_position(old), {id(node): position for position, (_p, node) in _by_position(new).items()}, kept, True
     )
     if re.search(r"[-=]\d+[ )]", template):  # co-indices mean nothing in another sentence
         return None
@@ -78,25 +78,25 @@ def _fragment(node: Tree, path: Path, kept: set[Path]) -> str:
     return f"{_label(node)} {daughters} !<{len(node) + 1} *"
 
 
-Place = tuple[int, int, bool]  # words before the node, its height, and whether it is an empty element
+Position = tuple[int, int, bool]  # words before the node, its height, and whether it is an empty element
 
 
-def _by_place(top: Tree) -> dict[Place, tuple[Path, Tree]]:
-    places, words = {}, 0
+def _by_position(top: Tree) -> dict[Position, tuple[Path, Tree]]:
+    positions, words = {}, 0
     for path, node in walk(top):
-        places[words, node.height(), is_empty_element(node)] = path, node
+        positions[words, node.height(), is_empty_element(node)] = path, node
         words += holds_word(node) and not is_empty_element(node)
-    return places
+    return positions
 
 
 def _template(
-    node: Tree, old: dict[Place, tuple[Path, Tree]], places: dict[int, Place], kept: set[Path], top: bool
+    node: Tree, old: dict[Position, tuple[Path, Tree]], positions: dict[int, Position], kept: set[Path], top: bool
 ) -> str:
-    path, twin = old.get(places.get(id(node), (0, 0, False)), ((), None))
+    path, twin = old.get(positions.get(id(node), (0, 0, False)), ((), None))
     reference = ".".join(map(str, path))
     if path and twin == node and not top:
         kept.add(path)
         return f"({KEEP} {reference})"
     if holds_word(node):
         return f"({node.label()} {node[0] if is_empty_element(node) else KEEP + reference})"
-    return f"({node.label()} {' '.join(_template(daughter, old, places, kept, False) for daughter in node)})"
+    return f"({node.label()} {' '.join(_template(daughter, old, positions, kept, False) for daughter in node)})"

@@ -3,7 +3,7 @@
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank.edits import Edit
+from detection.treebank.edits import Edit, WrongSelection
 from detection.treebank.edits.labels import checked, relabel
 from detection.treebank.forest import Path
 from detection.treebank.trees import holds_word, is_empty_element, node_at, parse, path_of, walk, words_of
@@ -30,7 +30,7 @@ def wrap(tree: Tree, edit: Edit) -> Tree:
 def unwrap(tree: Tree, edit: Edit) -> Tree:
     mother, span = _selection(tree, edit._replace(width=1))
     if holds_word(node := tree[edit.path]):
-        raise Refusal(_("A word cannot lose its tag. Select a phrase."))
+        raise WrongSelection(_("A word cannot lose its tag. Select a phrase."), cause=_("A word cannot lose its tag."))
     _relabel_moved(tree, edit, (*edit.path, 0))
     mother[span] = list(node)
     return mother[span.start]
@@ -44,7 +44,7 @@ def attach_higher(tree: Tree, edit: Edit) -> Tree:
 
 def raise_last_daughter(tree: Tree, edit: Edit) -> Tree:
     if holds_word(node := tree[edit.path]):
-        raise Refusal(_("A word has no daughters. Select a phrase."))
+        raise WrongSelection(_("A word has no daughters. Select a phrase."), cause=_("A word has no daughters."))
     return attach_higher(tree, Edit("raise", (*edit.path, len(node) - 1)))
 
 
@@ -73,15 +73,18 @@ def move(tree: Tree, edit: Edit) -> Tree:
     if holds_word(target) or any(path_of(node, target) is not None for node in moved):
         raise Refusal(_("The new mother must be a phrase outside the nodes that move."))
     order = {id(node): number for number, (_path, node) in enumerate(walk(tree))}
-    place = sum(order[id(next(daughter.subtrees(holds_word)))] < order[id(moved[0])] for daughter in target)
+    position = sum(order[id(next(daughter.subtrees(holds_word)))] < order[id(moved[0])] for daughter in target)
     before = [id(node) for node in tree.subtrees(holds_word) if not is_empty_element(node)]
     _relabel_moved(tree, edit, edit.path)
     if target is not mother:
         del mother[span]
-        target[place:place] = moved
+        target[position:position] = moved
         _prune(tree)
     if before != [id(node) for node in tree.subtrees(holds_word) if not is_empty_element(node)]:
-        raise Refusal(_("Branches would cross. With Shift and the arrows, select the sisters up to the phrase's edge."))
+        raise WrongSelection(
+            _("Branches would cross. With Shift and the arrows, select the sisters up to the phrase's edge."),
+            cause=_("Branches would cross."),
+        )
     return moved[0]
 
 

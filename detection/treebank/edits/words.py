@@ -6,7 +6,7 @@ from unicodedata import normalize
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank.edits import Edit
+from detection.treebank.edits import Edit, WrongSelection
 from detection.treebank.edits.labels import checked, make_head
 from detection.treebank.head_marks import mark_of
 from detection.treebank.labels import Label, category
@@ -17,7 +17,7 @@ from detection.treebank.vocabulary import JOINERS
 
 def _word_node(node: Tree) -> Tree:
     if not holds_word(node):
-        raise Refusal(_("Select a word's tag."))
+        raise WrongSelection(_("Select a word's tag."), cause=_("This edit is for words, not phrases."))
     return node
 
 
@@ -88,8 +88,8 @@ def _marks(nodes: list[Tree]) -> set[str]:
 def insert(tree: Tree, edit: Edit) -> Tree:
     """Add the tagged words in `text` as sisters."""
     new = _tagged_words(edit.text)
-    place = edit.path[-1] if edit.op == "insert_before" else edit.path[-1] + edit.width
-    tree[edit.path[:-1]][place:place] = new
+    position = edit.path[-1] if edit.op == "insert_before" else edit.path[-1] + edit.width
+    tree[edit.path[:-1]][position:position] = new
     return new[0]
 
 
@@ -104,9 +104,9 @@ def remove(tree: Tree, edit: Edit) -> Tree:
         raise Refusal(_("A tree cannot be left with nothing in it."))
     mother = tree[path[:-1]]
     label = mother.pop(path[-1]).label()
-    heirs = [place for place, sister in enumerate(mother) if sister.label()[0].isalpha()]
+    heirs = [position for position, sister in enumerate(mother) if sister.label()[0].isalpha()]
     if mark_of(label) and heirs and not any(mark_of(sister.label()) for sister in mother):
-        alike = [place for place in heirs if category(mother[place].label()) == category(label)]
-        words = [place for place in heirs if holds_word(mother[place])]
+        alike = [position for position in heirs if category(mother[position].label()) == category(label)]
+        words = [position for position in heirs if holds_word(mother[position])]
         make_head(tree, Edit("make_head", (*path[:-1], (alike or words or heirs)[0]), text=mark_of(label)))
     return mother

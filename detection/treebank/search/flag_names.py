@@ -39,11 +39,8 @@ class FlagNames:
 
     def search(self, name: str) -> Ints | None:
         """Return the nodes in reading order, or None if this is not the name of a flag."""
-        if len(name) <= limits.PATTERN_LENGTH:
-            for form, find in FORMS:
-                if parts := form.fullmatch(name):
-                    return np.unique(find(self, **parts.groupdict()))
-        return None
+        parsed = parse_name(name)
+        return np.unique(parsed.find(self, **parsed.parts)) if parsed else None
 
     def raw_text(self) -> Ints:
         raise Refusal(_("This flag compares trees with their .raw files. Find it with the filters of Review."))
@@ -164,6 +161,25 @@ class FlagNames:
             found |= self.shapes.has(nodes, wanted)
             nodes = np.where(nodes == NONE, NONE, step(nodes))
         return found
+
+
+class FlagName(NamedTuple):
+    find: Callable[..., Ints]  # a method of `FlagNames`
+    parts: dict[str, str]  # its arguments
+
+    def is_of_a_run(self) -> bool:
+        """Tell whether it names several sisters, of which only the first is found."""
+        if self.find in (FlagNames.wrapped, FlagNames.raised, FlagNames.lowered):
+            return " " in self.parts["run"]
+        return self.find is FlagNames.words and " | " in self.parts["words"]
+
+
+def parse_name(name: str) -> FlagName | None:
+    if len(name) <= limits.PATTERN_LENGTH:
+        for form, find in FORMS:
+            if parts := form.fullmatch(name):
+                return FlagName(find, parts.groupdict())
+    return None
 
 
 def _form(pattern: str) -> re.Pattern[str]:

@@ -9,12 +9,12 @@ import numpy as np
 
 from detection import limits
 from detection.arrays import Ints, Mask
-from detection.messages import Located, Refusal, _
+from detection.messages import Located, Message, Refusal, _
 from detection.treebank.forest import Forest
 from detection.treebank.labels import fold, respelled
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.search import pattern as tgrep
-from detection.treebank.search.flag_names import FlagNames
+from detection.treebank.search.flag_names import FlagNames, parse_name
 from detection.treebank.search.productions import Production
 from detection.treebank.search.relations import Relations
 from detection.treebank.search.shapes import Shapes
@@ -23,6 +23,34 @@ from detection.treebank.tagset import Tagset
 KINDS = ("pattern", "word", "rule")
 CHECK_NAME = re.compile(r"(?:(?!->)[^→])+?: (?P<query>.+)")
 MARKOV_KEPT = 2  # classes with more ancestors are seldom asked for, and are not kept
+
+FIRST_OF_RUN = _(
+    "This flag names several sisters. Each match is the first of them, and a bulk edit is made at that node alone."
+)
+READ_AS_CLASS = _(
+    "This rule is read as a class, which ignores function tags, punctuation and repeated daughters: "
+    "NP → N also finds NP → N N. To be exact, use a pattern such as NP <: N."
+)
+
+
+def how_read(kind: str, query: str, tagset: Tagset) -> Message | None:
+    """Say where a valid query finds something else than it may seem to."""
+    if kind != "rule":
+        return None
+    query = _tidied(query)
+    if name := parse_name(query):
+        return Message(FIRST_OF_RUN) if name.is_of_a_run() else None
+    if check := CHECK_NAME.fullmatch(query):
+        query = check["query"]
+    return Message(READ_AS_CLASS) if _has_arrow(query) and Production.parse(query).is_class(tagset) else None
+
+
+def _tidied(query: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", query).split())
+
+
+def _has_arrow(query: str) -> bool:
+    return "→" in query or "->" in query
 
 
 class Index:
@@ -45,7 +73,7 @@ class Index:
             raise Refusal(_("The search took too long and was stopped. Simplify the pattern.")) from None
 
     def _by_rule(self, query: str) -> Ints:
-        query = " ".join(unicodedata.normalize("NFC", query).split())
+        query = _tidied(query)
         if (flagged := FlagNames(self._shapes, self.tagset).search(query)) is not None:
             return flagged
         if check := CHECK_NAME.fullmatch(query):
@@ -54,7 +82,7 @@ class Index:
 
     def _by_check(self, query: str) -> Ints:
         """The name of a check's flag has its query, but does not say of which kind that is."""
-        if "→" in query or "->" in query:
+        if _has_arrow(query):
             return self._by_production(query)
         try:
             return np.union1d(self.search("pattern", query), self.search("word", query))
@@ -83,7 +111,7 @@ class Index:
 
     @cached_property
     def _worded(self) -> tuple[Relations, Ints]:
-        """The forest with each word as a node below its tag, and each of those nodes' place in the real one."""
+        """The forest with each word as a node below its tag, and each of those nodes' number in the real one."""
         forest = self.forest
         origin = np.repeat(np.arange(len(forest), dtype=np.int32), 2 - forest.is_phrase)
         is_word = np.zeros(len(origin), bool)

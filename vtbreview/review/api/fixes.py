@@ -20,9 +20,9 @@ from vtbreview.jobs.models import Job
 from vtbreview.review import receipts
 from vtbreview.review.models import Decision, FixPreview, SkippedMatch
 from vtbreview.review.serializers import Batched
-from vtbreview.review.services import fixes, previews
+from vtbreview.review.services import counting, fixes, previews
 from vtbreview.web.errors import Conflict
-from vtbreview.web.schema import MessageField, PathField, checked, one
+from vtbreview.web.schema import Id, MessageField, PathField, checked, one
 
 
 class Unticked(serializers.Serializer):
@@ -37,26 +37,33 @@ class FixForm(EditedQuery, Unticked, Batched):
     reason = serializers.CharField(default="", allow_blank=True, max_length=5000)
 
 
-class CountSerializer(serializers.Serializer):
-    changing = serializers.IntegerField(help_text="Ticked matches that will change: at most, until it is finished.")
-    skipped = serializers.IntegerField(help_text="Matches that are known to be left alone.")
-    finished = serializers.BooleanField()
-
-
 class SkippedSerializer(serializers.ModelSerializer):
     place = serializers.CharField(source="sentence.place")
     reason = MessageField()
 
     class Meta:
         model = SkippedMatch
-        fields = ["sentence", "place", "node", "reason"]
+        fields = ["sentence", "place", "node", "cause", "reason"]
+
+
+class CountForm(Unticked):
+    sentences = serializers.ListField(
+        child=Id(), max_length=500, default=list, help_text="Those to give `reasons` for."
+    )
+
+
+class CountSerializer(serializers.Serializer):
+    changing = serializers.IntegerField(help_text="Ticked matches that will change: at most, until it is finished.")
+    skipped = serializers.IntegerField(help_text="Matches that are known to be left alone.")
+    finished = serializers.BooleanField()
+    reasons = SkippedSerializer(many=True, help_text="The matches left alone in `sentences`, with these ticks.")
 
 
 class FixResult(ChangeSerializer):
     id = serializers.IntegerField(allow_null=True, help_text="Null where every tree went to its flag.")
     held = serializers.IntegerField(help_text="Trees that wait for a second review or the lead.")
     passed_over = serializers.IntegerField(help_text="Sentences left alone, as their flags are assigned to others.")
-    skipped = serializers.IntegerField(help_text="Matches that did not change, for whatever reason.")
+    skipped = serializers.IntegerField(help_text="Matches that did not change and do not wait.")
     preview = serializers.IntegerField(allow_null=True, help_text="`previews/{id}/skipped/` lists them.")
     notice = MessageField()
 
@@ -91,7 +98,7 @@ class SearchViewSet(InCorpus):
         )
         results = {
             "count": len(found.matches.node),
-            "as_of": found.matches.as_of,
+            "as_of": found.matches.as_of.number,
             "preview": found.preview and found.preview.pk,
             "results": found.results(offset, offset + limit),
         }
@@ -107,20 +114,22 @@ class PreviewViewSet(InCorpus):
     def get_queryset(self) -> QuerySet[FixPreview]:
         return previews.visible_to(self.corpus, self.user)
 
-    @extend_schema(request=Unticked, responses=CountSerializer)
+    @extend_schema(request=CountForm, responses=CountSerializer)
     @action(["post"], detail=True)
     def count(self, request: Request, corpus_id: int, pk: int) -> Response:
         """Try the edit at some more matches. Repeat this until it is `finished`."""
-        excluded = set(checked(Unticked, request.data)["excluded"])
+        data = checked(CountForm, request.data)
         preview = self.get_object()
         if preview.decision_id or preview.job_id or preview.author_id != self.user.pk:
-            raise Conflict(fixes.NO_PREVIEW)
-        return Response(CountSerializer(previews.count(preview, excluded)).data)
+            raise Conflict(previews.NO_PREVIEW)
+        count = counting.count(preview, set(data["excluded"]))
+        reasons = preview.skipped.filter(sentence__in=data["sentences"]).select_related("sentence__file")
+        return Response(CountSerializer(count._asdict() | {"reasons": reasons}).data)
 
     @extend_schema(responses=SkippedSerializer(many=True))
     @action(detail=True)
     def skipped(self, request: Request, corpus_id: int, pk: int) -> Response:
-        """List the matches that are left alone, each with its reason."""
+        """List the matches that are left alone or wait, each with its reason."""
         page = self.paginate_queryset(self.get_object().skipped.select_related("sentence__file"))
         return self.get_paginated_response(SkippedSerializer(page, many=True).data)
 
@@ -133,7 +142,7 @@ def _fix_result(decision: Decision) -> dict[str, Any]:
         **ChangeSerializer(receipts.own_change(decision) or empty).data,
         "held": len(receipts.held(decision)),
         "passed_over": decision.passed_over,
-        "skipped": preview.skipped.count() if preview else 0,
+        "skipped": preview.skipped.unchanged().count() if preview else 0,
         "preview": preview and preview.pk,
         "notice": receipts.fix_report(decision).text(gettext),
     }

@@ -4,43 +4,49 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from uuid import UUID
 
-import numpy as np
 from django.db import transaction
 
 from detection.messages import Message, Refusal, _
 from vtbreview import bulk
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Role, Sentence
-from vtbreview.corrections import fixes
+from vtbreview.corrections import as_of, fixes, searching
+from vtbreview.corrections.as_of import AsOf
 from vtbreview.corrections.fixes import Fix, Trial
-from vtbreview.corrections.models import Revision
-from vtbreview.corrections.searching import Matches, Place
+from vtbreview.corrections.searching import Matches, NodeId
 from vtbreview.jobs.models import Job
 from vtbreview.jobs.running import Run
 from vtbreview.jobs.services import enqueue
 from vtbreview.review import receipts
-from vtbreview.review.models import Action, Decision, FixPreview
-from vtbreview.review.services import corrections, previews
-from vtbreview.review.services.previews import Search
+from vtbreview.review.models import Action, Cause, Decision, FixPreview
+from vtbreview.review.services import corrections, previews, skipping
+from vtbreview.review.services.previews import NO_PREVIEW, Search
+from vtbreview.review.services.skipping import Skip
 from vtbreview.web.errors import Conflict
 
 AT_ONCE = 100  # sentences; a larger fix runs as a job
 UNTICKED = _("It was unticked.")
-HELD = _("The edit waits for a second reviewer or the lead.")
+HELD = _("The edit was sent to a second reviewer or the lead.")
 NOTHING_CHANGES = _("The edit changes none of the chosen trees.")
-NO_PREVIEW = _("This preview has expired, has been applied, or was of another edit. Preview again.")
+SEARCH_AGAIN = _("The corpus's files or its tag set have changed since that search. Search again.")
 
 
 def start(*, corpus: Corpus, user: User, batch: UUID, fix: Fix) -> Decision | Job:
     if earlier := _started_before(corpus, user, batch):
         return earlier
     preview = _preview_for(corpus, user, fix)
-    ticked = previews.matches_of(preview).without(_unticked(fix))
-    if len(np.unique(ticked.sentence)) > AT_ONCE:
+    matches = previews.matches_of(preview)
+    sentences = set(matches.without(fix.unticked).sentence.tolist())
+    if len(sentences) > AT_ONCE:
         return _enqueue(preview, batch, fix)
     with transaction.atomic():
         corpus.lock()  # so that no newer file arrives between the trial and the save
-        return _started_before(corpus, user, batch) or _save(preview, batch, fix, previews.try_at(preview, ticked))
+        if earlier := _started_before(corpus, user, batch):
+            return earlier
+        skipping.forget_clashes(preview)
+        tried = skipping.try_at(preview, matches.in_sentences(sentences), fix.unticked)
+        skipping.note(preview, tried.skips)
+        return _apply(preview, batch, fix, tried.changing)
 
 
 def run_fix(run: Run, batch: UUID, fix: Fix) -> None:
@@ -48,16 +54,18 @@ def run_fix(run: Run, batch: UUID, fix: Fix) -> None:
     if not corpus or not corpus.allows(Role.ANNOTATOR):
         raise Refusal(_("Whoever started this fix may no longer correct this corpus."))
     run.report(_("Searching"), 0)
-    preview, trials = _preview_for(corpus, run.job.owner, fix), []
-    for some, share_done in _in_steps(previews.matches_of(preview).without(_unticked(fix))):
-        tried = previews.try_at(preview, some)
-        trials += [trial._replace(refusals={}) for trial in tried if trial.text]
+    preview, unticked, changing = _preview_for(corpus, run.job.owner, fix), fix.unticked, []
+    with run.writing():
+        skipping.forget_clashes(preview)
+    for some, share_done in _in_steps(previews.matches_of(preview)):
+        tried = skipping.try_at(preview, some, unticked)
+        changing += tried.changing
         with run.writing():
-            previews.skip(preview, previews.refusals_in(tried))
+            skipping.note(preview, tried.skips)
             run.report(_("Correcting the trees"), 0.8 * share_done)
     with run.writing():
         corpus.lock()
-        run.finish(receipts.fix_report(_save(preview, batch, fix, trials)))
+        run.finish(receipts.fix_report(_apply(preview, batch, fix, changing)))
 
 
 def _started_before(corpus: Corpus, user: User, batch: UUID) -> Decision | Job | None:
@@ -66,31 +74,33 @@ def _started_before(corpus: Corpus, user: User, batch: UUID) -> Decision | Job |
 
 
 def _preview_for(corpus: Corpus, user: User, fix: Fix) -> FixPreview:
-    """Return the preview that a fix names, or else its author's last one of this edit, or else a new one."""
+    """Return the preview that a fix names, or else its author's last one with that `as_of`, or else a new one."""
     search = Search(fix.kind, fix.query, fix.mended, fix.op, fix.text)
     alike = previews.unapplied(corpus, user, search)
     if fix.preview:
         if preview := alike.filter(pk=fix.preview).first():
             return preview
         raise Conflict(NO_PREVIEW)
-    if preview := alike.filter(as_of=fix.as_of, shown=True, job=None).last():
-        return preview
+    preview = alike.filter(as_of=fix.as_of, shown=True, job=None).last()
+    return preview or _search_again(corpus, user, search, AsOf.from_number(fix.as_of))
+
+
+def _search_again(corpus: Corpus, user: User, search: Search, seen: AsOf) -> FixPreview:
+    """Find the matches of a search that kept none. They are the same, but for the sentences corrected since."""
     matches = search.matches(corpus)
+    corpus.refresh_from_db(fields=["edition"])  # a file may have arrived during the search
+    if seen.checksum not in (as_of.UNKNOWN, AsOf.now(corpus, search.kind).checksum):
+        raise Conflict(SEARCH_AGAIN)
     preview = previews.store(corpus, user, search, matches, shown=False)
-    corrected = Revision.objects.filter(change__corpus=corpus, change__gt=fix.as_of).values_list("sentence", flat=True)
-    unseen = matches.take(np.isin(matches.sentence, list(corrected)))
-    previews.skip(preview, dict.fromkeys(unseen.places(), Message(fixes.CORRECTED_SINCE)))
+    unseen = matches.in_sentences(searching.corrected_since(corpus, seen))
+    skipping.note_all(preview, unseen.node_ids(), Cause.REFUSED, Message(fixes.CORRECTED_SINCE))
     return preview
-
-
-def _unticked(fix: Fix) -> set[Place]:
-    return {(place[0], place[1]) for place in fix.excluded}
 
 
 def _in_steps(matches: Matches) -> Iterator[tuple[Matches, float]]:
     done = 0
     while done < len(matches.node):
-        rows = matches.whole_sentences(done, done + previews.STEP)
+        rows = matches.whole_sentences(done, done + skipping.STEP)
         done = rows.stop
         yield matches.take(rows), done / len(matches.node)
 
@@ -109,32 +119,32 @@ def _enqueue(preview: FixPreview, batch: UUID, fix: Fix) -> Decision | Job:
     return preview.job
 
 
-def _save(preview: FixPreview, batch: UUID, fix: Fix, trials: Sequence[Trial]) -> Decision:
-    """Save the trees, and list every match that stays as it is. The caller holds the corpus's lock."""
-    corpus = preview.corpus
-    if not corpus.previews.filter(pk=preview.pk, decision=None).exists():
+def _apply(preview: FixPreview, batch: UUID, fix: Fix, trials: Sequence[Trial]) -> Decision:
+    """Save the trees, and close the preview. The caller holds the corpus's lock."""
+    if not preview.corpus.previews.filter(pk=preview.pk, decision=None).exists():
         raise Conflict(NO_PREVIEW)
-    trials = _still_current(trials)
-    previews.skip(preview, previews.refusals_in(trials))
-    trials = [trial for trial in trials if trial.text]
+    trials = _drop_outdated(preview, trials)
     if not trials:
         raise _nothing_changes(preview)
-
-    decision = corpus.decisions.create(author=preview.author, action=Action.FIX, batch=batch, reason=fix.reason)
-    theirs = corrections.submit(decision, [trial.change for trial in trials])
-    if len(theirs) == len(trials):
-        raise Refusal(_("Every one of these nodes has a flag that is assigned to somebody else."))
-    reasons = dict.fromkeys(receipts.held_sentences(decision), HELD) | dict.fromkeys(theirs, previews.ASSIGNED)
-    waiting = (trial.refused(Message(reasons[trial.sentence.pk])) for trial in trials if trial.sentence.pk in reasons)
-    previews.skip(preview, previews.refusals_in(waiting))
-    matches = previews.matches_of(preview)
-    previews.skip(preview, dict.fromkeys(matches.take(matches.among(_unticked(fix))).places(), Message(UNTICKED)))
-
-    decision.passed_over = preview.skipped.filter(reason__0=previews.ASSIGNED).values("sentence").distinct().count()
-    decision.save(update_fields=["passed_over"])
-    preview.decision = decision
-    preview.save(update_fields=["decision"])
+    decision = preview.corpus.decisions.create(author=preview.author, action=Action.FIX, batch=batch, reason=fix.reason)
+    _submit(preview, decision, trials)
+    _close(preview, decision, fix.unticked)
     return decision
+
+
+def _drop_outdated(preview: FixPreview, trials: Sequence[Trial]) -> list[Trial]:
+    """Leave alone the sentences that were corrected or removed while a job worked on them."""
+    current, skips = [], {}
+    for some in bulk.chunks(trials):
+        rows = Sentence.objects.filter(pk__in=[trial.sentence.pk for trial in some])
+        now = {pk: (state, version) for pk, state, version in rows.values_list("id", "file__state", "version")}
+        for trial in some:
+            if reason := fixes.obstacle(*now[trial.sentence.pk], trial.sentence.version):
+                skips.update(dict.fromkeys(_edited([trial]), Skip(Cause.REFUSED, reason)))
+            else:
+                current.append(trial)
+    skipping.note(preview, skips)
+    return current
 
 
 def _nothing_changes(preview: FixPreview) -> Refusal:
@@ -146,13 +156,26 @@ def _nothing_changes(preview: FixPreview) -> Refusal:
     return refusal
 
 
-def _still_current(trials: Sequence[Trial]) -> list[Trial]:
-    """Leave alone the sentences that were corrected or removed while a job worked on them."""
-    checked = []
-    for some in bulk.chunks(trials):
-        rows = Sentence.objects.filter(pk__in=[trial.sentence.pk for trial in some])
-        now = {pk: (state, version) for pk, state, version in rows.values_list("id", "file__state", "version")}
-        for trial in some:
-            reason = fixes.obstacle(*now[trial.sentence.pk], trial.sentence.version)
-            checked.append(trial.refused(reason) if reason else trial)
-    return checked
+def _submit(preview: FixPreview, decision: Decision, trials: Sequence[Trial]) -> None:
+    """Send the trees through their flags, and note those that are not saved at once."""
+    theirs = corrections.submit(decision, [trial.change for trial in trials])
+    if len(theirs) == len(trials):
+        raise Refusal(_("Every one of these nodes has a flag that is assigned to somebody else."))
+    held = receipts.held_sentences(decision)
+    for sentences, cause, reason in [(theirs, Cause.ASSIGNED, skipping.ASSIGNED), (held, Cause.HELD, HELD)]:
+        node_ids = _edited([trial for trial in trials if trial.sentence.pk in sentences])
+        skipping.note_all(preview, node_ids, cause, Message(reason))
+
+
+def _close(preview: FixPreview, decision: Decision, unticked: set[NodeId]) -> None:
+    """Complete the list of what was left alone, and make it the decision's."""
+    matches = previews.matches_of(preview)
+    skipping.note_all(preview, matches.take(matches.among(unticked)).node_ids(), Cause.UNTICKED, Message(UNTICKED))
+    decision.passed_over = preview.skipped.filter(cause=Cause.ASSIGNED).values("sentence").distinct().count()
+    decision.save(update_fields=["passed_over"])
+    preview.decision = decision
+    preview.save(update_fields=["decision"])
+
+
+def _edited(trials: Sequence[Trial]) -> list[NodeId]:
+    return [(trial.sentence.pk, node) for trial in trials for node in trial.edited]

@@ -1,23 +1,21 @@
 import numpy as np
 from django.core.paginator import Paginator
-from django.shortcuts import get_object_or_404
-from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from detection.messages import Located, Refusal
 from detection.treebank.reader import read_forest
-from detection.treebank.search.index import KINDS
+from detection.treebank.search.index import KINDS, how_read
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus, Sentence
-from vtbreview.corrections import fixes, searching
+from vtbreview.corrections import searching
+from vtbreview.corrections.as_of import AsOf
 from vtbreview.corrections.serializers import EditedQuery
-from vtbreview.review import receipts
 from vtbreview.review.services import previews
 from vtbreview.review.services.previews import Search
 from vtbreview.scans.models import State
 
-MATCHES_A_PAGE, SKIPPED_A_PAGE = 20, 100
+MATCHES_A_PAGE = 20
 EDITS = {
     "relabel": _("Replace the label with…"),
     "category": _("Replace the category with…"),
@@ -63,33 +61,12 @@ def search(request: SignedInRequest, corpus: Corpus) -> Context:
 
     page = Paginator(range(len(found.matches.node)), MATCHES_A_PAGE).get_page(request.GET.get("page"))
     context |= {"page": page, "results": found.results(max(0, page.start_index() - 1), page.end_index())}
+    context["reading"] = how_read(data["kind"], data["query"], corpus.tagset)
     if preview := found.preview:
         context["preview"] = preview
         context["fix"] = data | {"as_of": preview.as_of, "preview": preview.pk}
         context["false_alarms"] = _false_alarms(corpus, found.matches)
-        context["is_outdated"] = preview.as_of != searching.last_change(corpus) or preview.edition != corpus.edition
-    return context
-
-
-@corpus_page("review/fix.html")
-def fix(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
-    """Follow a bulk fix, and list what it leaves alone."""
-    preview = get_object_or_404(previews.visible_to(corpus, request.user), pk=pk)
-    skipped = preview.skipped.select_related("sentence__file")
-    page = Paginator(skipped, SKIPPED_A_PAGE).get_page(request.GET.get("page"))
-    matches = previews.matches_of(preview)
-    phrases = fixes.phrases(matches.take(matches.among({(each.sentence_id, each.node) for each in page})))
-    again = {name: getattr(preview, name) for name in Search._fields}
-    context: Context = {
-        "preview": preview,
-        "edit": EDITS.get(preview.op, preview.op),
-        "text": "" if preview.op in WITHOUT_TEXT else preview.text,
-        "search": urlencode(again | {"preview": preview.pk}),
-        "page": page,
-        "rows": [(each, *phrases[each.sentence_id, each.node]) for each in page],
-    }
-    if preview.decision:
-        context |= {"report": receipts.fix_report(preview.decision), "change": receipts.own_change(preview.decision)}
+        context["is_outdated"] = preview.as_of != AsOf.now(corpus, preview.kind).number
     return context
 
 
@@ -100,10 +77,6 @@ def _false_alarms(corpus: Corpus, matches: searching.Matches) -> list[str]:
     keys = {(each.sentence_id, each.key_now) for each in cleared if each.sentence_id in matching}
     texts = {pk: each.text for pk, each in Sentence.objects.in_bulk({pk for pk, _key in keys}).items()}
     forest, order = read_forest(list(texts.values())), {pk: i for i, pk in enumerate(texts)}
-    places = [
-        (pk, n)
-        for pk, n in matches.take(np.isin(matches.sentence, list(order))).places()
-        if n < forest.sizes[order[pk]]
-    ]
-    nodes = np.array([forest.first[order[pk]] + n for pk, n in places], int)
-    return [f"{pk},{n}" for (pk, n), key in zip(places, forest.keys(nodes), strict=True) if (pk, key) in keys]
+    node_ids = [(pk, n) for pk, n in matches.in_sentences(order).node_ids() if n < forest.sizes[order[pk]]]
+    nodes = np.array([forest.first[order[pk]] + n for pk, n in node_ids], int)
+    return [f"{pk},{n}" for (pk, n), key in zip(node_ids, forest.keys(nodes), strict=True) if (pk, key) in keys]
