@@ -26,7 +26,7 @@ RESHAPING = [
     *({"query": "/^NP/", "op": op} for op in ("raise", "raise_last", "lower_left", "lower_right", "unwrap")),
     {"query": "/^N/", "op": "raise"},
     {"query": "/^NP/", "op": "wrap", "text": "S"},
-    {"query": "/^NP/", "op": "rewrite", "text": "(XP (@ 0.0) (@ 1))"},
+    {"query": "/^NP/", "op": "rewrite", "text": "(XP (@ 0.0))"},
     {"kind": "word", "query": "a", "op": "join", "text": "_"},
 ]
 
