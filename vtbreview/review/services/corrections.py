@@ -25,7 +25,7 @@ from vtbreview.scans.models import CONTESTED, Occurrence, State
 from vtbreview.scans.tracking import Touch
 from vtbreview.web.errors import Conflict
 
-EDITED_MEANWHILE = _("This sentence was changed while you were editing it. Your draft is kept.")
+EDITED_MEANWHILE = _("This sentence was changed after it was shown to you. Look at it again.")
 ASSIGNED = _("This edit changes a node whose flag is assigned to somebody else.")
 
 
