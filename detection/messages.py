@@ -1,6 +1,6 @@
 """Sentences for users, kept apart from their values so that each reader gets their own language."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 Translate = Callable[[str], str]
@@ -35,6 +35,12 @@ class Message(NamedTuple):
 
     def text(self, translate: Translate = _) -> str:
         return translate(self.template).format_map(self.worded(translate))
+
+
+def joined(parts: Sequence[Message | str], separator: str) -> Message:
+    """Make one message of several, each of which is still translated by itself."""
+    values = {f"part{number}": part for number, part in enumerate(parts)}
+    return Message(separator.join(f"{{{name}}}" for name in values), values)
 
 
 class Refusal(Exception):

@@ -55,7 +55,7 @@ def things(lead, corpus, an):
     flag = lead.occurrences(rule="PPLOC^VP")[0]
     lead.upload({"b.prd": "(S (ZP (N a)))"}, detector="published")
     lead.correct(lead.occurrences(rule="ZP^")[0], "ZP", "NP")
-    lead.upload({"b.prd": "(S (N b))"}, detector="published")
+    lead.upload({"b.prd": "(S (N b))"}, detector="published", losses="replace")
     member = lead.get("members/")["results"][1]["id"]
     return {
         "occurrence": flag["id"],

@@ -31,8 +31,8 @@ def upload(page, files):
 @pytest.fixture
 def go_on(monkeypatch, site):
     """Hold imports at their start until this event is set."""
-    event, read = threading.Event(), importing.read_documents
-    monkeypatch.setattr(importing, "read_documents", lambda *arguments: event.wait() and read(*arguments))
+    event, read = threading.Event(), importing.read_uploads
+    monkeypatch.setattr(importing, "read_uploads", lambda *arguments: event.wait() and read(*arguments))
     yield event
     event.set()
 
@@ -44,7 +44,7 @@ def test_a_refused_upload_stays_on_the_form_and_the_next_one_works(site):
     assert rows() == NOTHING
     upload(page, {"a.prd": TOO_LOW, "b<blink>.jpg": NOT_TEXT["ảnh.jpg"]})
     page.click("summary:has-text('Kept, with no trees')")
-    expect(page.locator(".receipt li:visible")).to_have_text("b<blink>.jpg")
+    expect(page.locator(".last-upload li:visible")).to_have_text("b<blink>.jpg")
     assert Corpus.objects.get().name == "a"
 
 
@@ -114,14 +114,14 @@ def test_the_form_asks_and_nothing_changes_until_the_answer(site, lead):
     violations = Axe().run(page, options={"preload": False}).response["violations"]
     assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
     page.click("text=Take as the newer version")
-    expect(page.locator(ALERT)).to_contain_text("good ones (1): v1/b.prd")
+    expect(page.locator(ALERT)).to_contain_text("v1/b.prd: would lose 12 of 12 sentences")
     page.click("#upload >> button:text-is('Cancel')")
     assert texts(lead) == stored
 
     page.click("text=Upload and scan")  # the cancelled answer no longer counts
     page.click("text=Take as the newer version")
     page.click("text=Keep the stored version")
-    expect(page.locator(".receipt")).to_contain_text("Files replaced: 1.")
+    expect(page.locator(".last-upload")).to_contain_text("Sentences changed: 1.")
     assert texts(lead) == stored | {"v1/a.prd": MENDED}
 
 
@@ -135,7 +135,7 @@ def test_the_end_of_a_scan_does_not_take_an_open_question_away(site, lead):
         lead.post(f"jobs/{scan.pk}/cancel/")
     page.wait_for_timeout(500)
     page.click("text=Add beside it")
-    expect(page.locator(".receipt")).to_contain_text("Files added: 1.")
+    expect(page.locator(".last-upload")).to_contain_text("Sentences added: 51.")
 
 
 @pytest.mark.parametrize("path", ["?uploaded", "files/"])

@@ -94,6 +94,9 @@ def test_files_come_in_one_order_on_every_database(lead, linguistic_order):
     files = {name: framed([*SOUND_TREES, ODD.format("ta")]) for name in reversed(names)}
     lead.new_corpus(files, detector="form")
     assert list(lead.export()) == names
+    assert [file["name"] for file in lead.get("files/")["results"]] == names
+    table = lead.page("files/").partition("<tbody>")[2]
+    assert sorted(names, key=lambda name: table.index(f">{name}<")) == names
     lines = lead.get("export/", format="jsonl").splitlines()
     assert list(dict.fromkeys(json.loads(line)["file"] for line in lines)) == names
     assert [row["name"] for row in lead.get("report/")["files"]] == names

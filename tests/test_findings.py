@@ -119,7 +119,7 @@ def test_a_samples_estimate_stays(lead):
         lead.judge(flag, "error" if number < 3 else "false_alarm")
     before = lead.get("report/")["samples"]
     assert before[0]["trees_share"] == 12
-    lead.upload({"b.prd": TOO_LOW, "a.prd": framed(SOUND_TREES[:5])}, detector="published")
+    lead.upload({"b.prd": TOO_LOW, "a.prd": framed(SOUND_TREES[:5])}, detector="published", losses="replace")
     assert lead.get("report/")["samples"] == before
 
 
@@ -131,7 +131,7 @@ def test_yesterdays_row_stays(lead, odd, monkeypatch):
     tomorrow = timezone.now() + timedelta(days=1)
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
     lead.undo()
-    lead.upload({"a.prd": framed(SOUND_TREES[:9])}, detector="published")
+    lead.upload({"a.prd": framed(SOUND_TREES[:9])}, detector="published", losses="replace")
     report = lead.get("report/")
     assert report["days"][0] == yesterday
     assert all(report["days"][1][name] == report["progress"][name] for name in yesterday.keys() - {"day"})

@@ -17,22 +17,22 @@ def worked_on(lead):
     return low, odd
 
 
-def upload(lead, text):
-    imported, scanned = lead.upload({"a.prd": text}, detector="published")
+def upload(lead, text, **answers):
+    imported, scanned = lead.upload({"a.prd": text}, detector="published", **answers)
     assert scanned["state"] == "done"
     return imported["outcome"]
 
 
 def test_the_same_file_twice_doubles_nothing(lead, corpus):
     before = lead.occurrences(), lead.get("sentences/")
-    assert "Files already here: 1" in upload(lead, TOO_LOW)
+    assert upload(lead, TOO_LOW) == "No sentence was added, changed or removed."
     assert (lead.occurrences(), lead.get("sentences/")) == before
 
 
 def test_a_newer_file_keeps_the_work_on_unchanged_sentences(lead, corpus):
     low, odd = worked_on(lead)
     added = framed([PLAIN.format("khách")])
-    assert "New sentences: 1." in upload(lead, (added + TOO_LOW).replace("\n", "\r\n"))
+    assert "Sentences added: 1." in upload(lead, (added + TOO_LOW).replace("\n", "\r\n"))
     assert (lead.state(low), lead.state(odd)) == ("error", "corrected")
     assert lead.export() == {"a.prd": (added + MENDED).replace("\n", "\r\n").encode()}
     assert lead.get("search/", query="PPLOC")["count"] == 0
@@ -48,7 +48,7 @@ def test_a_correction_takes_the_newer_files_line_ends(lead):
 
 def test_an_export_can_be_uploaded_again(lead, corpus):
     _low, odd = worked_on(lead)
-    assert "Conflicts with corrections: 0." in upload(lead, lead.export()["a.prd"])
+    assert upload(lead, lead.export()["a.prd"]) == "No sentence was added, changed or removed."
     assert (lead.state(odd), lead.export()) == ("corrected", {"a.prd": MENDED.encode()})
 
 
@@ -67,9 +67,9 @@ def test_a_conflict_is_shown_and_either_side_can_win(lead, corpus):
 
 def test_a_wrong_file_of_the_same_name_is_put_right_by_the_right_one(lead, corpus):
     low, odd = worked_on(lead)
-    upload(lead, framed([PLAIN.format("khách")]))
+    upload(lead, framed([PLAIN.format("khách")]), losses="replace")
     assert (lead.state(low), lead.get("sentences/")["count"]) == ("withdrawn", 1)
-    upload(lead, TOO_LOW)
+    upload(lead, TOO_LOW, losses="replace")
     assert (lead.state(low), lead.state(odd), lead.get("conflicts/")["count"]) == ("error", "corrected", 0)
     assert lead.export() == {"a.prd": MENDED.encode()}
 
@@ -100,9 +100,9 @@ def test_a_sample_and_the_counts_follow_a_file_that_goes_and_comes_back(lead, co
     worked_on(lead)
     lead.post("samples/", size=20)
     before = lead.get("report/")["progress"]
-    upload(lead, framed([PLAIN.format("khách")]))
+    upload(lead, framed([PLAIN.format("khách")]), losses="replace")
     assert lead.get("report/")["progress"]["corrected"] == 0
-    upload(lead, TOO_LOW)
+    upload(lead, TOO_LOW, losses="replace")
     assert len(lead.occurrences(sample="sample 1", state="open")) == 20
     assert lead.get("report/")["progress"]["judged"] == before["judged"]
 

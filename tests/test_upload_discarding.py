@@ -172,20 +172,44 @@ def test_a_cut_connection_leaves_nothing(server):
         assert connection.recv(100).startswith(b"HTTP/1.1 202")
 
 
-def test_an_interrupted_command_leaves_nothing(tmp_path):
-    (tmp_path / "a.prd").write_text(TOO_LOW * 6000, encoding="utf-8")
-    data = tmp_path / "data"
+def signalled_import(folder, sent, prefix=()):
+    """Send a signal to a command that has stored its first sentences, and return its exit code."""
+    (folder / "a.prd").write_text(TOO_LOW * 4000, encoding="utf-8")
+    data = folder / "data"
     assert command("migrate", data=data).returncode == 0
 
     def stored():
         with closing(sqlite3.connect(data / "vtbreview.sqlite3")) as database:
             return database.execute("SELECT count(*) FROM corpora_sentence").fetchone()[0]
 
-    words = [*COMMAND, "import", "c", tmp_path / "a.prd"]
+    words = [*prefix, *COMMAND, "import", "c", folder / "a.prd", "--detector", "ec"]
     with subprocess.Popen(words, env=environment(VTBREVIEW_DATA_DIR=str(data))) as process:
         wait_for(stored)
-        process.send_signal(signal.SIGINT)
-    assert (process.returncode, json.loads(command("dumpdata", "corpora", data=data).stdout)) == (1, [])
+        process.send_signal(sent)
+    return process.returncode
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_command_leaves_nothing(tmp_path, name):
+    assert signalled_import(tmp_path, signal.Signals[name]) == 1
+    assert json.loads(command("dumpdata", "corpora", data=tmp_path / "data").stdout) == []
+
+
+def test_a_command_under_nohup_outlives_its_terminal(tmp_path):
+    assert signalled_import(tmp_path, signal.SIGHUP, prefix=["nohup"]) == 0
+
+
+def test_commands_do_not_see_the_corpus_of_a_killed_import(tmp_path):
+    signalled_import(tmp_path, signal.SIGKILL)
+    data, out = tmp_path / "data", tmp_path / "out"
+    for name in ("c", "id:1"):
+        assert "There is no corpus named" in command("export", name, out, data=data).stderr
+    assert "nothing to back up" in command("backup", tmp_path / "backup", data=data).stderr
+    (tmp_path / "b.prd").write_text(TOO_LOW, encoding="utf-8")
+    command("import", "c", tmp_path / "b.prd", "--detector", "ec", data=data)
+    command("export", "c", out, data=data)
+    assert [path.name for path in out.iterdir()] == ["b.prd"]
+    assert "Corpora: 1." in command("backup", tmp_path / "backup", data=data).stdout
 
 
 def test_a_backup_holds_what_an_upload_said_and_one_that_waits(server, tmp_path):

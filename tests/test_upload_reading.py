@@ -12,6 +12,7 @@ from detection.treebank.documents import read_documents
 from tests.processes import command
 from tests.samples import TOO_LOW
 from tests.test_limits import zipped
+from vtbreview.corpora import models
 
 NOISE = random.Random(0).randbytes(2_000_000)
 NOT_TEXT = {
@@ -40,6 +41,20 @@ def test_pictures_are_listed_and_exported_as_they_came(lead):
     lead.new_corpus({"báo.zip": zipped(files)})
     assert lead.export() == files
     assert lead.page("files/").count("Holds no trees") == len(NOT_TEXT)
+    assert lead.get("export/", format="jsonl").count(b"\n") == TOO_LOW.count("<s>")
+
+
+@pytest.mark.parametrize("name", ["vtb.patch", "vtb.DIFF", "a.prd.rej", "a.prd.orig", "a.prd.bak", "a.prd~"])
+def test_patches_and_backups_are_kept_and_not_read(lead, corpus, name):
+    lead.correct(lead.occurrences(rule="PPLOC^VP")[0], "PPLOC", "PP-LOC")
+    files = lead.export() | {name: lead.get("export/", format="patch")}
+    imported, _scanned = lead.upload(files, detector="published")
+    assert [file["action"] for file in imported["files"]] == ["replaced", "kept"]
+    assert (lead.get("sentences/")["count"], lead.export()) == (TOO_LOW.count("<s>"), files)
+
+
+def test_a_backup_that_was_once_stored_as_a_treebank_file_is_still_exported_as_one(lead, corpus):
+    models.File.objects.update(name="a.prd.orig")
     assert lead.get("export/", format="jsonl").count(b"\n") == TOO_LOW.count("<s>")
 
 

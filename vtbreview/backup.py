@@ -56,12 +56,12 @@ def restore(path: Path, *, overwrite: bool) -> None:
 
 
 def contents() -> str:
-    return f"People: {User.objects.count():,}. Corpora: {Corpus.objects.count():,}."
+    return f"People: {User.objects.count():,}. Corpora: {Corpus.objects.filter(provisional=False).count():,}."
 
 
 def _in_use() -> bool:
     """The first lead exists from the start, without a password."""
-    return Corpus.objects.exists() or User.objects.exclude(password__startswith="!").exists()
+    return Corpus.objects.filter(provisional=False).exists() or User.objects.exclude(password__startswith="!").exists()
 
 
 def _check(path: Path) -> None:

@@ -14,10 +14,12 @@ from detection.treebank.sentences import Place, find_sentences
 
 TREE_SUFFIXES = {".prd", ".mrg", ".psd", ".tree", ".ptb"}
 PROSE = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?|.*\.(md|rst|pdf|docx?|xlsx?|html?|py)", re.IGNORECASE)
+LEFTOVERS = (".patch", ".diff", ".rej", ".orig", ".bak", "~")  # patches and backups, which repeat other files' trees
 TREE_LINE = re.compile(r"(?:^|[\r\n>])[ \t\xa0]*+\(\s*+[^\s()]*+\s*+\(")
 TAGGED_WORD = re.compile(r"\([A-Za-z][!-'*-~]*+\s*+\([A-Za-z][!-'*-~]*+ [^()\r\n]++\)\s*+[()]")  # as in `(NP (N a))`
 CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
 CONTROLS_PER_BRACKET = 4  # compressed data has 13, and UTF-16 trees that are read as UTF-8 have under 1
+LONGEST_BYTE_ORDER_MARK = 3
 PHOTOSHOP = b"8BPS"  # how its pictures start, which share `.psd` with CorpusSearch
 
 
@@ -33,8 +35,13 @@ class Document:
 def read_documents(files: Iterable[File], encoding: str = "utf-8") -> list[Document]:
     """Unpack and read files, all or none."""
     check_encoding(encoding)
+    return read_each((file, encoding) for file in unpack(files))
+
+
+def read_each(files: Iterable[tuple[File, str]]) -> list[Document]:
+    """Read unpacked files, each in the encoding that is given with it, all or none."""
     documents, room = [], limits.SENTENCES
-    for file in unpack(files):
+    for file, encoding in files:
         if _hides_trees(file, encoding):
             raise _wrong_encoding(file, encoding, line=1)
         documents.append(read_document(file, encoding))
@@ -59,6 +66,11 @@ def check_encoding(name: str) -> None:
 def read_document(file: File, encoding: str) -> Document:
     if not _holds_trees(file, encoding):
         return Document(*file, "", [], [])
+    return read_trees(file, encoding)
+
+
+def read_trees(file: File, encoding: str) -> Document:
+    """Read a file that is known to be a treebank file."""
     text, encoding = decode(file, encoding)
     places = find_sentences(text)
     return Document(*file, encoding, places, [text[start:end] for start, end, _line in places])
@@ -77,6 +89,11 @@ def decode(file: File, encoding: str) -> tuple[str, str]:
     raise _wrong_encoding(file, encoding, line=len(f"{before}.".splitlines()))
 
 
+def encoding_used(file: File, encoding: str) -> str:
+    """Return the name of the encoding that `decode` would use."""
+    return webencodings.decode(file.content[:LONGEST_BYTE_ORDER_MARK], encoding)[1].name
+
+
 def _wrong_encoding(file: File, encoding: str, line: int) -> Refusal:
     """Suggest no encoding: windows-1258 accepts the bytes of TCVN3 and VNI, and makes garbage of them."""
     template = _(
@@ -87,9 +104,9 @@ def _wrong_encoding(file: File, encoding: str, line: int) -> Refusal:
 
 
 def _holds_trees(file: File, encoding: str) -> bool:
-    """Tell a treebank file, even one in the wrong encoding, from notes and pictures."""
+    """Tell a treebank file, even one in the wrong encoding, from notes, patches and pictures."""
     path = PurePosixPath(file.name)
-    if is_clutter(file.name) or file.content.startswith(PHOTOSHOP):
+    if is_clutter(file.name) or path.name.lower().endswith(LEFTOVERS) or file.content.startswith(PHOTOSHOP):
         return False
     if path.suffix.lower() in TREE_SUFFIXES:
         return True

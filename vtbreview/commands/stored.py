@@ -5,7 +5,8 @@ import re
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,11 @@ from detection.messages import Message
 from detection.scan import Settings
 from detection.treebank import archives
 from vtbreview.commands.options import progress_bar, reads_paths, scans
+from vtbreview.commands.signals import ending_like_ctrl_c
 from vtbreview.commands.startup import start_django
 lazy from vtbreview.accounts.models import User
 lazy from vtbreview.accounts.services import first_lead
-lazy from vtbreview.corpora import questions, receipts
+lazy from vtbreview.corpora import outcomes, questions
 lazy from vtbreview.corpora.discarding import cancel
 lazy from vtbreview.corpora.models import Corpus, Role
 lazy from vtbreview.corrections import exporting
@@ -38,7 +40,7 @@ def user_named(name: str) -> User:
 
 def corpus_named(name: str, lead: User | None) -> Corpus | None:
     number = re.fullmatch(r"id:(\d{1,15})", name)
-    named = Corpus.objects.filter(Q(pk=number[1]) if number else Q(name=name), deleted=None)
+    named = Corpus.objects.filter(Q(pk=number[1]) if number else Q(name=name), deleted=None, provisional=False)
     found = list(named.filter(members__user=lead, members__role=Role.LEAD) if lead else named)
     if len(found) > 1:
         choices = ", ".join(f"id:{each.pk}" for each in found)
@@ -52,22 +54,29 @@ def corpus_named(name: str, lead: User | None) -> Corpus | None:
 @scans
 @click.option("--lead", help="The user who leads the corpus. By default, the first lead.")
 @click.option(
+    "--stored-encoding",
+    type=click.Choice(["keep", "change"]),
+    help="Read files that are stored in another encoding in that one, or in --encoding.",
+)
+@click.option(
     "--copies",
     type=click.Choice(["replace", "add"]),
     help="Take copies of stored files under another folder name as their newer versions, or add them beside.",
 )
 @click.option(
-    "--empty",
+    "--losses",
     type=click.Choice(["skip", "replace"]),
-    help="Pass over files without trees that would replace good ones, or let them.",
+    help="Pass over files that lack most of the stored version's sentences, or let them replace it.",
 )
+@ending_like_ctrl_c()
 def import_(
     name: str,
     paths: Sequence[Path],
     encoding: str,
     lead: str | None,
+    stored_encoding: str | None,
     copies: str | None,
-    empty: str | None,
+    losses: str | None,
     **scan_options: Any,
 ) -> None:
     """Create or extend a corpus, and scan it."""
@@ -77,7 +86,8 @@ def import_(
     start_django()
 
     user = user_named(lead) if lead else first_lead()
-    corpus, answers = corpus_named(name, user), {"copies": copies or "", "empty": empty or ""}
+    corpus = corpus_named(name, user)
+    answers = {"stored_encoding": stored_encoding or "", "copies": copies or "", "losses": losses or ""}
     while True:
         options = uploads.Options(encoding, questions.Answers(**answers), settings)
         if corpus:
@@ -101,7 +111,8 @@ def _ask(question: str, field: str) -> str:
     """Return the answer that is typed. Without a terminal, stop and name the option that gives one."""
     choices = questions.CHOICES[field]
     if not sys.stdin.isatty():
-        ways = [f"  --{field} {value:8} {title}" for value, title in choices.choices]
+        option = "--" + field.replace("_", "-")
+        ways = [f"  {option} {value:8} {title}" for value, title in choices.choices]
         raise click.ClickException("\n".join([question, "Run the command again with one of:", *ways]))
     click.echo(question, err=True)
     for value, title in choices.choices:
@@ -123,11 +134,10 @@ def _report(job: Job) -> None:
 
 
 def _list_files(job: Job) -> None:
-    for title, files in receipts.by_action(job):
-        click.echo(f"{title}:")
-        for file in files[:FILES_LISTED]:
-            origin = f" (from {file['uploaded_as']})" if file["uploaded_as"] != file["name"] else ""
-            click.echo(f"  {file['name']}{origin}")
+    for title, files in outcomes.by_action(job):
+        click.echo(f"{title} ({len(files):,}):")
+        for name, note in files[:FILES_LISTED]:
+            click.echo(f"  {name}  {note}" if note else f"  {name}")
         if len(files) > FILES_LISTED:
             click.echo(f"  and {len(files) - FILES_LISTED:,} more, which the corpus's Files page lists")
 
@@ -135,26 +145,33 @@ def _list_files(job: Job) -> None:
 def _see_through(job: Job) -> None:
     """Run a job here, or wait for whoever has claimed it, and read how it ended."""
     logging.getLogger("vtbreview").setLevel(logging.WARNING)  # the command says itself what became of its jobs
-    this, ended = Job.objects.filter(pk=job.pk), threading.Event()
-    with progress_bar() as report:
-
-        def watch() -> None:
-            while not ended.wait(0.25):
-                report(*this.values_list("stage", "progress").get())
-
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            while this.unfinished().exists():
+    try:
+        with _showing_progress(job):
+            while Job.objects.filter(pk=job.pk).unfinished().exists():
                 if due := Job.objects.filter(subject=job.subject).due().first():
                     run_here(due)
                 else:
                     time.sleep(0.2)
-        except KeyboardInterrupt:
-            cancel(job)
-            raise
+    except KeyboardInterrupt:
+        cancel(job)
+        raise
+    job.refresh_from_db()
+
+
+@contextmanager
+def _showing_progress(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+    with progress_bar() as report:
+
+        def watch() -> None:
+            while not ended.wait(0.25):
+                report(*Job.objects.values_list("stage", "progress").get(pk=job.pk))
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield
         finally:
             ended.set()
-    job.refresh_from_db()
 
 
 @click.command()
@@ -163,6 +180,7 @@ def _see_through(job: Job) -> None:
 @click.option("--lead", help="Chooses among corpora of the same name.")
 @click.option("--overwrite", is_flag=True, help="Replace files in FOLDER that differ.")
 @click.option("--original", is_flag=True, help="Leave the corrections out.")
+@ending_like_ctrl_c()
 def export(name: str, folder: Path, lead: str | None, overwrite: bool, original: bool) -> None:
     """Write a corpus's files under their own names and folders."""
     start_django()

@@ -14,6 +14,7 @@ from vtbreview.corpora import deleting, services
 from vtbreview.corpora.access import InCorpus, corpus_for
 from vtbreview.corpora.models import Corpus, File, Role, Sentence
 from vtbreview.jobs.models import Job
+from vtbreview.web.ordering import ByCodePoint
 from vtbreview.web.schema import Id, MessageField, checked
 
 
@@ -101,7 +102,7 @@ class FileViewSet(mixins.ListModelMixin, InCorpus):
     serializer_class = FileSerializer
 
     def get_queryset(self) -> QuerySet[File]:
-        return self.corpus.files
+        return self.corpus.files.order_by(ByCodePoint("name"))
 
 
 class SentenceSerializer(serializers.ModelSerializer):

@@ -9,7 +9,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from vtbreview.corpora import discarding, questions, receipts
+from vtbreview.corpora import discarding, outcomes, questions
 from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.api import JobSerializer
 from vtbreview.corpora.arrivals import FileAction
@@ -20,6 +20,8 @@ class ImportedFile(serializers.Serializer):
     name = serializers.CharField(help_text="In the corpus.")
     uploaded_as = serializers.CharField()
     action = serializers.ChoiceField(FileAction.choices)
+    sentences_removed = serializers.IntegerField()
+    new_encoding = serializers.CharField(allow_blank=True, help_text="Blank unless the file's encoding changed.")
 
 
 class ImportAnswer(serializers.Serializer):
@@ -44,8 +46,8 @@ class JobDetailsSerializer(JobSerializer):
         return None if job.subject == NO_SUBJECT else job.subject
 
     @extend_schema_field(ImportedFile(many=True))
-    def get_files(self, job: Job) -> list[receipts.Entry]:
-        return receipts.entries(job)
+    def get_files(self, job: Job) -> list[outcomes.Entry]:
+        return outcomes.entries(job)
 
     @extend_schema_field(ImportQuestion(allow_null=True))
     def get_question(self, job: Job) -> dict[str, Any] | None:

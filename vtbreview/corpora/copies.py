@@ -1,34 +1,39 @@
 """Recognise stored files in uploaded ones that have their names but not their folders."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from detection.messages import Refusal, _
 from detection.treebank.documents import Document
-from detection.treebank.labels import fold
 from detection.treebank.raw_files import comparable
 from vtbreview.corpora import replacing
+from vtbreview.corpora.differences import wording
 from vtbreview.corpora.models import File
+from vtbreview.corpora.stored_files import StoredFiles
 
 Moves = dict[str, str]  # an uploaded file's name -> its name in the corpus
-MARKUP = re.compile(r"\(\s*+[^\s()]*+|\)")  # all of a tree but its words
+
+
+class Likeness(NamedTuple):
+    """How well a stored file fits an uploaded one. The earlier fields count first."""
+
+    shared_sentences: int
+    shared_ending: int
+    newness: int
 
 
 def without_folders(
-    documents: Sequence[Document], current: Mapping[str, File], corrected_trees: replacing.CorrectedTrees
+    documents: Sequence[Document], stored: StoredFiles, corrected_trees: replacing.CorrectedTrees
 ) -> Moves:
     """A file chosen alone comes without its folders. It gets those of the stored file that it is a version of."""
-    taken, by_ending = {comparable(each.name) for each in documents}, defaultdict[str, list[File]](list)
-    for name in current.keys() - taken:
-        for slash in re.finditer("/", name):
-            by_ending[name[slash.end() :]].append(current[name])
-
-    moves = {}
+    taken, moves = {stored.named(each.name) for each in documents}, {}
     for document in documents:
-        namesakes = [] if comparable(document.name) in current else by_ending[comparable(document.name)]
+        if stored.named(document.name):
+            continue
+        namesakes = [old for old in stored.ending_in(document.name) if old not in taken]
         plans = [replacing.plan(old, document, [old], corrected_trees) for old in namesakes]
         alike = [plan.file for plan in plans if 2 * len(plan.kept) > plan.file.sentence_count]
         if len(alike) > 1:
@@ -39,19 +44,21 @@ def without_folders(
     return moves
 
 
-def in_other_folders(documents: Sequence[Document], current: Mapping[str, File]) -> Moves:
-    """Find the copies of stored files among new ones. The other files of a copied folder go along with them."""
-    uploaded, stored = defaultdict[str, list[Document]](list), defaultdict[str, list[File]](list)
+def in_other_folders(documents: Sequence[Document], stored: StoredFiles) -> Moves:
+    """Find the copies of stored files among new ones."""
+    uploaded = defaultdict[str, list[Document]](list)
     for document in documents:
-        uploaded[_last_name(document.name)].append(document)
-    for file in current.values():
-        stored[_last_name(file.name)].append(file)
+        uploaded[comparable(PurePosixPath(document.name).name)].append(document)
     copies: Moves = {}
     for name, namesakes in uploaded.items():
-        if name in stored:
-            copies |= _copies(namesakes, stored[name])
+        if files := stored.ending_in(name):
+            copies |= _copies(namesakes, files)
+    return copies
 
-    folders, moves = _renamed_folders(copies, current), dict(copies)
+
+def neighbours(copies: Moves, documents: Sequence[Document], stored: StoredFiles) -> Moves:
+    """The other files of a copied folder go along with the copies."""
+    folders, moves = _renamed_folders(copies, stored), {}
     for path in (PurePosixPath(each.name) for each in documents if each.name not in copies):
         if folder := next((each for each in path.parents if each in folders), None):
             moves[str(path)] = str(folders[folder] / path.relative_to(folder))
@@ -71,35 +78,30 @@ def _copies(documents: Sequence[Document], files: Sequence[File]) -> Moves:
     for document in documents:
         sentences = _wordings(document.texts)
         shared = Counter(file for sentence in sentences for file in holders.get(sentence, ()))
-        alike = [
-            (count, _shared_ending(document.name, file.name), file.pk, file.name)
+        likeness = {
+            file.name: Likeness(count, _shared_ending(document.name, file.name), newness=file.pk)
             for file, count in shared.items()
             if 2 * count > min(len(sentences), sizes[file])
-        ]
-        if alike:  # the most alike, then the one with the nearest name, then the newest
-            *_likeness, moves[document.name] = max(alike)
+        }
+        if likeness:
+            moves[document.name] = max(likeness, key=lambda name: likeness[name])
     return moves
 
 
 def _wordings(texts: Iterable[str]) -> set[str]:
-    """Return each sentence's words, which outlast a new annotation."""
-    return {fold(" ".join(MARKUP.sub(" ", text).split())) for text in texts} - {""}
+    return set(map(wording, texts)) - {""}
 
 
-def _renamed_folders(copies: Moves, current: Mapping[str, File]) -> dict[PurePosixPath, PurePosixPath]:
+def _renamed_folders(copies: Moves, stored: StoredFiles) -> dict[PurePosixPath, PurePosixPath]:
     """Pair each new folder with the stored one that its copies come from, if that is only one."""
     sources = defaultdict[PurePosixPath, set[PurePosixPath]](set)
-    for name, stored in copies.items():
-        for new, old in zip(PurePosixPath(name).parents, PurePosixPath(stored).parents, strict=False):
+    for name, stored_name in copies.items():
+        for new, old in zip(PurePosixPath(name).parents, PurePosixPath(stored_name).parents, strict=False):
             sources[new].add(old)
             if comparable(new.name) != comparable(old.name):
                 break
-    known = {str(folder) for name in current for folder in PurePosixPath(name).parents}
+    known = {str(folder) for name in stored.current for folder in PurePosixPath(name).parents}
     return {new: old.pop() for new, old in sources.items() if len(old) == 1 and comparable(str(new)) not in known}
-
-
-def _last_name(name: str) -> str:
-    return comparable(PurePosixPath(name).name)
 
 
 def _shared_ending(first: str, second: str) -> int:

@@ -1,7 +1,6 @@
 """Store uploaded files. They arrive unseen, in short transactions, and appear all at once."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,16 +9,15 @@ from django.db.models import F
 
 from detection.messages import _
 from detection.treebank import archives
-from detection.treebank.documents import read_documents
-from detection.treebank.raw_files import comparable
 from detection.treebank.reader import read_forest
 from vtbreview import bulk
-from vtbreview.corpora import receipts, replacing
-from vtbreview.corpora.arrivals import Arrival, decide
+from vtbreview.corpora import outcomes, replacing
+from vtbreview.corpora.arrivals import decide
 from vtbreview.corpora.discarding import erase_arriving
 from vtbreview.corpora.models import Corpus, File, FileState, Original, Sentence
 from vtbreview.corpora.questions import Answers
-from vtbreview.jobs.models import Job
+from vtbreview.corpora.reading import read_uploads
+from vtbreview.corpora.stored_files import StoredFiles
 from vtbreview.jobs.running import Run
 
 BATCH = 2000
@@ -42,18 +40,14 @@ def importing(run: Run, encoding: str, answers: Answers, corrected_trees: replac
     run.report(_("Reading the files"), 0)
     with run.writing():  # what an earlier attempt left
         erase_arriving(File.objects.filter(corpus=corpus))
+    stored = StoredFiles(corpus)
     uploads = run.job.uploads.order_by("id").iterator(chunk_size=20)
-    documents = read_documents((archives.File(upload.name, upload.content) for upload in uploads), encoding)
-    versions: dict[str, list[File]] = defaultdict(list)
-    for file in File.objects.filter(corpus=corpus).order_by("-id"):
-        versions[comparable(file.name)].append(file)
-    current = {name: files[0] for name, files in versions.items() if files[0].state == FileState.CURRENT}
-    arrivals = decide(documents, current, answers, corrected_trees)
-    news = [
-        replacing.plan(_file(run.job, each), each.document, versions.get(comparable(each.name), []), corrected_trees)
-        for each in arrivals
-        if each.is_stored
-    ]
+    sent = (archives.File(upload.name, upload.content) for upload in uploads)
+    documents = read_uploads(sent, encoding, stored, answers.stored_encoding)
+    arrivals = decide(documents, stored, answers, corrected_trees)
+    news = [each.plan for each in arrivals if each.plan]
+    for each in news:
+        each.file.job = run.job
 
     for start in range(0, len(news), 100):
         files = [(each.file, Original.pack(each.document.content)) for each in news[start : start + 100]]
@@ -76,21 +70,7 @@ def importing(run: Run, encoding: str, answers: Answers, corrected_trees: replac
         Corpus.objects.filter(pk=corpus.pk).update(edition=F("edition") + 1, provisional=False)
         run.job.uploads.all().delete()
         yield done
-        outcome = receipts.summary(arrivals, sentences=len(rows), conflicts=done.conflicts)
-        run.finish(outcome, result=receipts.as_result(arrivals))
-
-
-def _file(job: Job, arrival: Arrival) -> File:
-    document = arrival.document
-    return File(
-        corpus_id=job.subject,
-        job=job,
-        name=arrival.name,
-        digest=arrival.digest,
-        encoding=document.encoding,
-        size=len(document.content),
-        sentence_count=len(document.places),
-    )
+        run.finish(outcomes.summary(arrivals, conflicts=done.conflicts), result=outcomes.as_result(arrivals))
 
 
 def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:

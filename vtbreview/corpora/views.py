@@ -9,14 +9,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from detection.treebank.reader import read_forest
 from vtbreview.accounts.models import User, digest
 from vtbreview.accounts.views import BACKEND, AccountForm, SignedInRequest
-from vtbreview.corpora import members, receipts
+from vtbreview.corpora import members, outcomes
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
+from vtbreview.web.ordering import ByCodePoint
 
 
 @corpus_page("corpora/files.html")
 def files(request: SignedInRequest, corpus: Corpus) -> Context:
-    return {"page": Paginator(corpus.files, 200).get_page(request.GET.get("page")), "receipt": receipts.latest(corpus)}
+    pages = Paginator(corpus.files.order_by(ByCodePoint("name")), 200)
+    return {"page": pages.get_page(request.GET.get("page")), "last_upload": outcomes.last_upload(corpus)}
 
 
 @corpus_page("corpora/file.html")

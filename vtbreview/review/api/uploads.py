@@ -23,7 +23,7 @@ from vtbreview.corpora import discarding
 from vtbreview.corpora.access import InCorpus, imports_of
 from vtbreview.corpora.api import CorpusSerializer, JobSerializer
 from vtbreview.corpora.api_jobs import JobDetailsSerializer
-from vtbreview.corpora.questions import Answers, CopyAnswer, EmptyAnswer
+from vtbreview.corpora.questions import CHOICES, Answers, CopyAnswer, EncodingAnswer, LossAnswer
 from vtbreview.jobs.models import Job
 from vtbreview.review.services import uploads
 from vtbreview.scans.serializers import ScanSettings
@@ -47,11 +47,14 @@ class FilesForm(ScanSettings):
 
 
 class UploadForm(FilesForm):
+    stored_encoding = serializers.ChoiceField(
+        EncodingAnswer.choices, required=False, help_text="For files that are stored in another encoding."
+    )
     copies = serializers.ChoiceField(
         CopyAnswer.choices, required=False, help_text="For copies of stored files under another folder name."
     )
-    empty = serializers.ChoiceField(
-        EmptyAnswer.choices, required=False, help_text="For files without trees that would replace good ones."
+    losses = serializers.ChoiceField(
+        LossAnswer.choices, required=False, help_text="For files that lack most of the stored version's sentences."
     )
 
 
@@ -77,7 +80,7 @@ def _files(data: dict[str, Any]) -> Iterator[File]:
 def _options(data: dict[str, Any]) -> uploads.Options:
     return uploads.Options(
         encoding=data["encoding"],
-        answers=Answers(copies=data.get("copies", ""), empty=data.get("empty", "")),
+        answers=Answers(**{field: data.get(field, "") for field in CHOICES}),
         settings=Settings(**{name: data[name] for name in ScanSettings().get_fields()}),
         batch=data.get("batch"),
     )
@@ -98,7 +101,8 @@ class UploadViewSet(InCorpus):
     def create(self, request: Request, corpus_id: int) -> Response:
         """Import files and scan the corpus. The answer holds the two jobs.
 
-        Where `copies` or `empty` is needed and missing, the import fails with a `question` and changes nothing.
+        Where `stored_encoding`, `copies` or `losses` is needed and missing, the import fails with a `question` and
+        changes nothing.
         """
         data = _received(request, UploadForm)
         jobs = uploads.upload(corpus=self.corpus, user=self.user, files=_files(data), options=_options(data))

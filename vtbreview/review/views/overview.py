@@ -9,7 +9,7 @@ from detection.detectors import DETECTORS
 from detection.scan import Settings
 from detection.treebank import tagset
 from vtbreview.accounts.views import SignedInRequest
-from vtbreview.corpora import receipts
+from vtbreview.corpora import outcomes
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
 from vtbreview.corrections.models import FileConflict
@@ -60,7 +60,7 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
         "refused": last_import
         if last_import and _discarded(last_import) and last_import.owner == request.user
         else None,
-        "receipt": receipts.latest(corpus) if "uploaded" in request.GET else None,
+        "last_upload": outcomes.last_upload(corpus) if "uploaded" in request.GET else None,
         "tagset_title": gettext(corpus.tagset.title) if corpus.labels else "",
         **_scan_form(corpus),
     }
