@@ -94,6 +94,11 @@ def test_the_words_without_their_trees_are_a_loss(lead):
     assert upload(lead, {"a.prd": framed(["khách mua báo ."])})["question"]["field"] == "losses"
 
 
+def test_a_tree_that_stays_unreadable_is_no_loss(lead):
+    lead.new_corpus({"a.prd": framed(["(S (N báo)"])})
+    assert upload(lead, {"a.prd": framed(["(NP (N báo)"])})["outcome"] == "Sentences changed: 1."
+
+
 def test_a_long_question_starts_with_the_greatest_loss_and_counts_the_rest(lead):
     lead.new_corpus({f"{size}.prd": numbered("báo", size) for size in range(1, 24)})
     lines = upload(lead, {f"{size}.prd": GUEST for size in range(1, 24)})["outcome"].splitlines()

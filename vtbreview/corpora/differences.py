@@ -26,7 +26,10 @@ def difference(old: File, plan: Replacement) -> Difference:
     staying = {number: pk for number, pk in plan.kept.items() if pk in texts}
     leaving = [texts[pk] for pk in texts.keys() - staying.values()]
     coming = [text for number, text in enumerate(plan.document.texts) if number not in staying]
-    changed = (Counter(map(wording, leaving)) & Counter(map(wording, _readable(coming)))).total()
+
+    already_unreadable = set(map(wording, old.sentences.filter(problem__isnull=False).values_list("text", flat=True)))
+    successors = Counter(words for words, readable in _read(coming) if readable or words in already_unreadable)
+    changed = (Counter(map(wording, leaving)) & successors).total()
     return Difference(added=len(coming) - changed, changed=changed, removed=len(leaving) - changed)
 
 
@@ -35,7 +38,8 @@ def wording(text: str) -> str:
     return fold(" ".join(MARKUP.sub(" ", text).split()))
 
 
-def _readable(texts: Sequence[str]) -> Iterator[str]:
+def _read(texts: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Yield each sentence's words, and whether its tree can be read."""
     for some in bulk.chunks(texts):
         problems = read_forest(some).problems
-        yield from (text for index, text in enumerate(some) if index not in problems)
+        yield from ((wording(text), index not in problems) for index, text in enumerate(some))
