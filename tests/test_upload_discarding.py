@@ -8,6 +8,7 @@ import subprocess
 import time
 import uuid
 from contextlib import closing
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -183,7 +184,8 @@ def signalled_import(folder, sent, prefix=()):
             return database.execute("SELECT count(*) FROM corpora_sentence").fetchone()[0]
 
     words = [*prefix, *COMMAND, "import", "c", folder / "a.prd", "--detector", "ec"]
-    with subprocess.Popen(words, env=environment(VTBREVIEW_DATA_DIR=str(data))) as process:
+    heed = partial(signal.signal, sent, signal.SIG_DFL)  # tests that run in the background pass on ignored signals
+    with subprocess.Popen(words, env=environment(VTBREVIEW_DATA_DIR=str(data)), preexec_fn=heed) as process:
         wait_for(stored)
         process.send_signal(sent)
     return process.returncode
