@@ -240,7 +240,9 @@ def test_a_second_edit_goes_on_from_the_tree_that_waits_for_review(site, lead, m
 
 
 def test_another_repair_replaces_an_edited_one_only_if_agreed_and_outlasts_a_reload(site, lead):
-    corpus = lead.new_corpus({"a.prd": framed([*SOUND_TREES, PLAIN.format("cô").replace("(N-H báo)", "(N-H báo) xyz")])})
+    corpus = lead.new_corpus(
+        {"a.prd": framed([*SOUND_TREES, PLAIN.format("cô").replace("(N-H báo)", "(N-H báo) xyz")])}
+    )
     (broken,) = lead.get("sentences/", unreadable=True)["results"]
     page = site("lead")
     page.goto(f"/corpora/{corpus.pk}/sentences/{broken['id']}/")
