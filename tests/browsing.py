@@ -47,3 +47,8 @@ def sign_in(page, name):
 
 def verdicts(person):
     return [(each["author"], each["kind"]) for each in person.get("verdicts/")["results"]]
+
+
+def lose_the_answer(route):
+    route.fetch()
+    route.abort()

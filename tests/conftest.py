@@ -84,8 +84,10 @@ def doubled(lead, odd):
 
 @pytest.fixture(scope="session")
 def browser():
+    as_people_have_it = ["--disable-back-forward-cache"]
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        chromium = playwright.chromium.launch(executable_path=program, ignore_default_args=as_people_have_it)
         yield chromium
         chromium.close()
 

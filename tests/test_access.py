@@ -19,7 +19,7 @@ READ = {  # the least role that may GET
         changes-list changes-detail changes-revisions changes-spreadsheet
         search-list checks-list export-list scans-list flags-list
         flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list
-        queue-withheld notes-list notes-questions assignments-list assignments-choices members-list
+        queue-withheld verdicts-last notes-list notes-questions assignments-list assignments-choices members-list
         report-list report-spreadsheet""",
     "lead": "adjudication team invitations-list",
 }

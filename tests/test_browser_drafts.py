@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import edit_sentence, new_tab, press, relabel, review
+from tests.browsing import edit_sentence, lose_the_answer, new_tab, press, relabel, review
 from tests.helpers import Person
 from tests.samples import PLAIN, SOUND_TREES, framed
 from tests.test_corrections import correct
@@ -175,10 +175,6 @@ def test_a_draft_can_be_read_after_its_file_has_gone(page, lead, corpus):
 
 
 def test_a_save_whose_answer_was_lost_counts_once(page, lead, sentence):
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
     relabel(page, "XP")
     page.route("**/correct/", lose_the_answer, times=1)
     press(page, "Enter")
@@ -259,3 +255,71 @@ def test_another_repair_replaces_an_edited_one_only_if_agreed_and_outlasts_a_rel
     expect(page.locator("#brackets")).not_to_have_value(edited)
     page.reload()
     expect(page.locator("#repairs button").nth(1)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_sentences_page_undoes_its_save(page, lead, sentence):
+    relabel(page, "XP")
+    press(page, "Enter")
+    saved(page, lead, sentence)
+    press(page, "z")
+    expect(page.locator("#evidence")).to_contain_text("Undone")
+    assert "XP" not in lead.exported()
+
+
+def test_two_tabs_changes_to_a_tree_that_waits_for_review_are_joined(site, lead, mistyped):
+    lead.configure(double_share=100)
+    an = Person("an", mistyped, "annotator")
+    page = review(site("an"), mistyped)
+    other = review(new_tab(page), mistyped)
+    press(page, "e")
+    relabel(page, "PP")
+    press(other, "e", "ArrowDown")
+    relabel(other, "C")
+    press(page, "Enter")
+    expect(page.locator("#queue .proposed")).to_have_count(1)
+    press(other, "Enter")
+    expect(other.locator("#joined")).to_be_visible()
+    press(other, "Enter")
+    expect(other.locator("#brackets")).to_be_hidden()
+    assert "(PP (C-H" in an.get("verdicts/")["results"][-1]["proposal"]
+
+
+def test_a_duplicated_tab_saves_its_draft_after_its_twin_has_saved_and_undone_it(site, lead, mistyped):
+    lead.configure(double_share=100)
+    an = Person("an", mistyped, "annotator")
+    page = review(site("an"), mistyped)
+    press(page, "e")
+    relabel(page, "PP")
+    with page.expect_popup() as opened:
+        page.evaluate("void open(location.href)")
+    twin = opened.value
+    expect_brackets(twin, "(PP (E-H")
+    press(page, "Enter")
+    expect(page.locator("#queue .proposed")).to_have_count(1)
+    press(page, "z")
+    expect(page.locator("#told")).to_contain_text("Undone")
+    press(twin, "Enter")
+    expect(twin.locator("#queue .proposed")).to_have_count(1)
+    assert "(PP (E-H" in an.item(lead.occurrences()[0])["proposed_text"]
+
+
+def test_discarding_takes_back_a_save_whose_answer_was_lost(site, lead, mistyped):
+    page = review(site("lead"), mistyped)
+    press(page, "u", "e")
+    relabel(page, "PP")
+    page.route("**/correct/", lose_the_answer, times=1)
+    press(page, "Enter")
+    expect(page.locator("#edit-problem")).to_contain_text("The connection is lost.")
+    page.once("dialog", lambda question: question.accept())
+    with page.expect_response("**/undo/"):
+        press(page, "Escape")
+    assert lead.exported().count("PPLOC") == 6
+    assert [each["state"] for each in lead.occurrences(state="judged")] == ["unsure"]
+
+
+def test_leaving_asks_first_while_a_label_is_not_yet_in_the_draft(page):
+    press(page, "r", "x")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()

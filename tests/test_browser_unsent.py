@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import new_tab, press, review, sign_in, verdicts
+from tests.browsing import lose_the_answer, new_tab, press, review, sign_in, verdicts
 from tests.helpers import Person
 from tests.planted import HEADLESS, JOIN, plant
 
@@ -141,7 +141,7 @@ def test_a_reply_outlasts_a_reload_and_a_lost_connection(site, lead, odd):
     expect(page.locator("[name=text]")).to_have_value("Đúng vậy.")
     page.context.set_offline(True)
     page.click("button:text('Send')")
-    expect(page.locator("main [role=alert]")).to_contain_text("Your note is kept in this browser.")
+    expect(page.locator("main [role=alert]")).to_contain_text("It is kept in this browser")
     page.context.set_offline(False)
     expect(page.locator("main .note")).to_contain_text(["PP?", "Đúng vậy."])
 
@@ -158,10 +158,6 @@ def test_an_empty_queue_says_that_colleagues_have_the_flags(site, lead, mistyped
 
 
 def test_an_undo_whose_answer_was_lost_takes_back_one_decision(page, lead):
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
     press(page, "t", "f", "u")
     expect(page.locator("#today")).to_have_text("3")
     page.reload()
@@ -202,3 +198,38 @@ def test_a_half_written_note_is_not_sent_by_looking_into_the_editor(page, lead):
     press(page, "Escape", "e", "Escape")
     expect(page.locator("#note")).to_have_value("có lẽ")
     assert lead.get("notes/")["count"] == 0
+
+
+def test_back_shows_a_note_as_it_was_written_last(page, lead):
+    page.fill("#note", "cũ")
+    page.click("nav >> text=History")
+    page.click("#unsent")
+    page.click("#unsent-list >> text=Open")
+    expect(page.locator("#note")).to_have_value("cũ")
+    page.fill("#note", "mới và dài hơn")
+    page.evaluate("history.go(-2)")
+    page.wait_for_function("() => !location.search && document.querySelector('#note')?.value === 'mới và dài hơn'")
+
+
+def test_a_ruling_counts_once_and_takes_its_reply_along(site, lead, odd, an):
+    an.judge(odd, "unsure")
+    page = site("lead")
+    page.goto(f"/corpora/{lead.corpus.pk}/adjudication/")
+    page.fill("[name=text]", "Đây là PP.")
+    page.route("**/adjudicate/", lose_the_answer, times=1)
+    page.context.set_offline(True)
+    page.click("[data-press=t]")
+    press(page, "f")
+    expect(page.locator("#unsent")).to_have_text("Unsent: 2")
+    page.context.set_offline(False)
+    expect(page.locator("main")).to_contain_text("Nothing to decide", timeout=SLOWLY)
+    assert verdicts(lead) == [("an", "unsure"), ("lead", "error")]
+    assert [note["text"] for note in lead.get("notes/")["results"]] == ["Đây là PP."]
+
+
+def test_an_undo_is_not_queued_without_knowing_its_decision(page, lead):
+    lead.judge(lead.occurrences()[-1], "error")
+    page.context.set_offline(True)
+    press(page, "z")
+    expect(page.locator("#trouble")).to_contain_text("The connection is lost.")
+    expect(page.locator("#unsent")).to_be_hidden()

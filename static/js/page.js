@@ -5,8 +5,8 @@ import { _, html, put } from "./dom.js";
 import { listen } from "./keys.js";
 import { drawAll } from "./tree/view.js";
 import "./unsent/list.js";
-import { NoteField } from "./unsent/note.js";
-import { here, outbox } from "./unsent/work.js";
+import "./unsent/forms.js";
+import { here } from "./unsent/work.js";
 
 let isFormInUse = false; // a reload would lose what was typed or chosen
 
@@ -47,19 +47,6 @@ function showOnce(form, secret) {
   field.select();
 }
 
-/** A reply in a flag's thread. @param {HTMLFormElement} form */
-function setUpReply(form) {
-  const field = new NoteField(form.elements.text, form.elements.question);
-  const problem = form.querySelector("[role=alert]");
-  field.showFor({ id: Number(form.dataset.occurrence), rule: form.dataset.rule });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const fail = (failure) => showFailure(problem, failure, _("Your note is kept in this browser."));
-    field.send()?.then(() => location.reload(), fail);
-    outbox.caughtUp(here.corpus).catch(fail);
-  });
-}
-
 /** @param {HTMLElement} card */
 function offerReload(card) {
   put(card.querySelector("[data-stage]"), html("a", { href: "" }, _("There is news of this job. Reload the page to see it.")));
@@ -92,7 +79,6 @@ async function refresh(part) {
 const pressable = [...document.querySelectorAll("[data-press]")];
 if (pressable.length) listen(() => Object.fromEntries(pressable.map((each) => [each.dataset.press, () => each.click()])));
 document.querySelectorAll("[data-refresh]").forEach(refresh);
-document.querySelectorAll("form[data-occurrence]").forEach(setUpReply);
 for (const type of ["input", "drop"]) document.addEventListener(type, () => (isFormInUse = true));
 document.querySelector(".top [name=next]").value = here.page; // the server does not see what follows a #
 document.addEventListener("submit", submit);

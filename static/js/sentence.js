@@ -1,7 +1,7 @@
 // @ts-nocheck
 // One sentence on the desk, flagged or not. An unreadable one opens in the editor, with its likeliest repair.
 import { call, uuid } from "./api.js";
-import { byId, put } from "./dom.js";
+import { _, byId, put } from "./dom.js";
 import { draftLeftHere } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
 import { offerSameFix, sameFixCommands } from "./editor/same-fix.js";

@@ -47,7 +47,7 @@ test("a draft that version 0.1.0 left is listed, and opens on its sentence", () 
   takeOverReleased(local, "1", new Store(local, "1"), { request: "A decision", draft: "A tree" });
   const [{ page, subject, content }] = openTab(local).drafts.all();
   assert.deepEqual([page, subject, local.length], ["/corpora/3/sentences/70/", "tree/70", 1]);
-  assert.deepEqual(content, { text: "(S (N a))", version: 2, changeWords: true, reason: "" });
+  assert.deepEqual(content, { step: { text: "(S (N a))", version: 2, changeWords: true } });
 });
 
 test("a draft on one tab's screen is listed again when its twin changes", () => {

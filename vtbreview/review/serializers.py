@@ -136,7 +136,7 @@ class ItemSerializer(serializers.Serializer):
     verdicts = StandingVerdict(many=True, help_text="Those that stand and that you may read, the ruling last.")
     notices = serializers.ListField(child=serializers.CharField(), help_text="What else you should know of it.")
     proposed = serializers.JSONField(allow_null=True, help_text="Your own tree, while it waits.")
-    proposed_text = serializers.CharField(allow_null=True, help_text="The same in brackets, to go on editing.")
+    proposed_text = serializers.CharField(allow_blank=True, help_text="The same in brackets, to go on editing.")
     notes = NoteSerializer(many=True)
 
 
@@ -152,6 +152,11 @@ def _finding_shown() -> Id:
 def _version_shown() -> serializers.IntegerField:
     meaning = "The version of the sentence that you saw. If the node has changed since, the request is refused."
     return serializers.IntegerField(min_value=0, max_value=2**30, required=False, help_text=meaning)
+
+
+def _waiting_shown() -> serializers.CharField:
+    meaning = "The flag's `proposed_text` that the draft started from, empty or not."
+    return serializers.CharField(required=False, allow_blank=True, trim_whitespace=False, help_text=meaning)
 
 
 class VerdictForm(Batched):
@@ -207,6 +212,7 @@ class CorrectionForm(Batched):
     change_words = serializers.BooleanField(default=False)
     occurrence = Id(source="occurrence_id", required=False, help_text="The flag that this mends.")
     finding = _finding_shown()
+    waiting = _waiting_shown()
     suggested = serializers.BooleanField(
         default=False,
         help_text="The text is a suggestion's. It outlasts a newer version while the flag still makes it.",
@@ -216,6 +222,8 @@ class CorrectionForm(Batched):
 class DraftForm(serializers.Serializer):
     version = serializers.IntegerField(min_value=0, help_text="The version that the draft started from.")
     text = serializers.CharField()
+    occurrence = Id(source="occurrence_id", required=False, help_text="The flag that this mends.")
+    waiting = _waiting_shown()
     take_theirs = serializers.ListField(
         child=serializers.BooleanField(), default=list, max_length=5000, help_text="For each clash. By default, false."
     )
@@ -228,6 +236,7 @@ class ClashSerializer(serializers.Serializer):
 
 class RebasedDraft(serializers.Serializer):
     sentence = SentenceSerializer(help_text="As it stands now.")
+    waiting = serializers.CharField(allow_blank=True, help_text="The flag's `proposed_text` now.")
     text = serializers.CharField(help_text="A tree with the changes of both.")
     clashes = ClashSerializer(many=True, help_text="Where both changed the same nodes, in reading order.")
 

@@ -17,7 +17,7 @@ from vtbreview.review import assignments, blindness
 from vtbreview.review.models import Proposal, Verdict
 from vtbreview.review.receipts import WAITS_FOR_REVIEW
 from vtbreview.review.records import standings
-from vtbreview.review.services.proposals import tree_now
+from vtbreview.review.services.proposals import tree_now, waiting_tree
 from vtbreview.review.services.verdicts import ASSIGNED, GONE
 from vtbreview.review.state import Standing
 from vtbreview.scans.models import Occurrence, Outcome, Repair, State
@@ -32,7 +32,7 @@ class Summary(NamedTuple):
     verdicts: list[Verdict]  # those that stand, the ruling last
     notices: list[str]
     proposed: Outline | None  # their own tree, while it waits
-    proposed_text: str | None  # the same in brackets, if it fits the sentence as it stands
+    proposed_text: str  # the same in brackets, if it fits the sentence as it stands
 
 
 def standing_verdicts(
@@ -65,10 +65,9 @@ def summaries(corpus: Corpus, user: User, occurrences: Sequence[Occurrence], *, 
             notices.append(_("A change to this sentence waits for approval."))
         if occurrence.pk in of_others:
             notices.append(_(ASSIGNED))
-        drawn = text = None
+        drawn, text = None, waiting_tree(standing, occurrence.sentence, user.pk)
         if own and own.proposal and standing.is_holding_back(user.pk):
-            proposal = Proposal.objects.get(pk=own.proposal)
-            drawn, text = drawn_proposal(proposal, occurrence.sentence), tree_now(proposal, occurrence.sentence)
+            drawn = drawn_proposal(Proposal.objects.get(pk=own.proposal), occurrence.sentence)
         return Summary(verdict, _mark(occurrence, standing, verdict), verdicts[occurrence.pk], notices, drawn, text)
 
     return {each.pk: summary(each) for each in occurrences}

@@ -21,8 +21,8 @@ import { Turns } from "./turns.js";
  * @property {import("../stage.js").Sentence} sentence
  * @property {import("../tree/nodes.js").Outline | null} tree
  * @property {number[] | null} path the node to start at
- * @property {{text: string, title: string}} [proposal] to start from, in place of the sentence's own text
- * @property {object | null} [proposed] the proposal is the person's own, and waits for a second review
+ * @property {import("../repairs.js").Repair} [proposal] to start from, in place of the sentence's own text
+ * @property {string} [waiting] the person's own tree to start from, which waits for a second review
  * @property {number} [occurrence] the flag that the edit mends
  * @property {number} [finding] what was shown of that flag
  * @property {(saved: any) => void} onSave
@@ -45,6 +45,7 @@ export class Editor {
   #turns = new Turns((failure) => this.#fail(failure));
   #typing;
   #isSaving = false;
+  #answersOnTheirWay = 0; // in the prompt or to the server. They are not in the draft yet.
   /** @type {import("../keys.js").Commands} */
   #edits = { z: () => this.#step("undo"), "shift+z": () => this.#step("redo"), i: () => this.#onSelection(([node]) => this.#coindex(node)) };
 
@@ -53,6 +54,7 @@ export class Editor {
       this.#edits[key] = () => this.#onSelection((selected) => move(selected).every(Boolean) && view.select(move(selected)));
     }
     for (const [key, operation] of Object.entries(OPERATIONS)) this.#edits[key] = () => this.#operate(operation);
+    addEventListener("beforeunload", (event) => this.#answersOnTheirWay && event.preventDefault());
     byId("brackets").addEventListener("input", (event) => this.#typed(event));
     for (const id of ["why", "change-words"]) byId(id).addEventListener("input", () => this.#keepFields());
     for (const id of ["brackets", "why"]) {
@@ -98,7 +100,7 @@ export class Editor {
     if (tree) view.select([nodeAt(view.root, path ?? [0])]);
     else view.selected = [];
     this.#tellOfDrafts();
-    if (draft.steps.current.version !== sentence.version) this.#turns.run(() => this.#rebase([]));
+    if (this.#isOutdatedBy(task)) this.#turns.run(() => this.#rebase([]));
     else if (draft.steps.current.text !== sentence.text || sentence.problem) this.#turns.run(() => this.#draw());
     if (!tree) byId("brackets").focus();
   }
@@ -135,10 +137,16 @@ export class Editor {
     return this.#draft.steps.current.text;
   }
 
+  /** @param {{sentence: import("../stage.js").Sentence, waiting?: string}} saved */
+  #isOutdatedBy({ sentence, waiting }) {
+    const step = this.#draft.steps.current;
+    return step.version !== sentence.version || (step.waiting ?? "") !== (waiting ?? "");
+  }
+
   #tellOfDrafts() {
     const { isKept, rival } = this.#draft;
     if (isKept) return stage.tell(6, _("Your unsaved draft is back."));
-    if (this.task.proposed) return stage.tell(6, _("This is your proposed tree. Saving replaces that proposal."));
+    if (this.task.waiting) return stage.tell(6, _("This is your proposed tree. Saving replaces that proposal."));
     if (!rival) return stage.tell(0);
     const button = html("button", { class: "quiet", onclick: () => openDraft(rival) }, _("Open"));
     stage.tell(20, _("You have another draft of this sentence."), " ", button);
@@ -159,7 +167,9 @@ export class Editor {
     const asked = view.selected.length && operation(view.selected[0], typed);
     const question = openQuestion();
     const { signal } = this.#turns;
+    if (question) this.#answersOnTheirWay += 1;
     await this.#onSelection(async (selected) => this.#apply(await asked, selected));
+    if (question) this.#answersOnTheirWay -= 1;
     const answer = await question?.answered;
     if (answer && signal.aborted && this.isOpen && !this.#choices && !openQuestion()) this.#operate(operation, answer);
   }
@@ -282,22 +292,29 @@ export class Editor {
 
   async #save() {
     const { sentence, occurrence, finding, proposal, onSave } = this.task;
-    const { text, version, changeWords } = this.#draft.steps.current;
+    const { text, version, waiting, changeWords } = this.#draft.steps.current;
     const draft = this.#draft;
     const reason = draft.reason || (text === proposal?.text ? proposal.title : "");
-    const data = { text, version, batch: draft.batch, occurrence, finding, reason, change_words: changeWords };
+    const data = { text, version, waiting, occurrence, finding, reason, change_words: changeWords };
+    await outbox.caughtUp(here.corpus);
     try {
-      await outbox.caughtUp(here.corpus);
-      const saved = await call("POST", `sentences/${sentence.id}/correct/`, data);
+      const saved = await call("POST", `sentences/${sentence.id}/correct/`, { ...data, batch: draft.beginSave() });
       draft.drop();
       this.leave();
       onSave(saved);
     } catch (failure) {
-      const now = failure.status === 409 && (await call("GET", `sentences/${sentence.id}/`).catch(() => null));
-      if (now && now.version !== version) return await this.#rebase([]);
+      if (!failure.passing) draft.refused();
+      const joined = failure.status === 409 && (await this.#askToJoin([]).catch(() => null));
+      if (joined && this.#isOutdatedBy(joined)) return this.#rebase([]);
       if (failure.status === 400 && this.#drawn !== text) await this.#draw(); // it may ask about the words
       throw failure;
     }
+  }
+
+  /** @param {boolean[]} choices */
+  #askToJoin(choices) {
+    const { version, waiting } = this.#draft.steps.current;
+    return this.#ask("rebase", { version, waiting, occurrence: this.task.occurrence, take_theirs: choices });
   }
 
   /**
@@ -305,22 +322,24 @@ export class Editor {
    * @param {boolean[]} choices
    */
   async #rebase(choices) {
-    const joined = await this.#ask("rebase", { version: this.#draft.steps.current.version, take_theirs: choices });
+    const joined = await this.#askToJoin(choices);
     if (!joined) return;
-    const { sentence, text, clashes } = joined;
-    if (choices.length && sentence.version !== this.task.sentence.version) return this.#rebase([]); // these are other clashes
+    const { sentence, waiting, text, clashes } = joined;
+    const hasMovedOn = sentence.version !== this.task.sentence.version || waiting !== (this.task.waiting ?? "");
+    if (choices.length && hasMovedOn) return this.#rebase([]); // these are other clashes
     const preview = await this.#ask("preview", { text });
     if (!preview) return;
     this.#turns.cancel(); // keys that were pressed before this was on the screen
     openQuestion()?.close(null);
     stage.tell(0);
-    this.task.sentence = sentence;
+    Object.assign(this.task, { sentence, waiting });
+    this.#draft.caughtUp();
     if (choices.length < clashes.length) {
       this.#choices = choices;
       byId("joined").hidden = true;
       showClash(clashes, choices.length);
     } else {
-      this.#take({ text: preview.text, version: sentence.version });
+      this.#take({ text: preview.text, version: sentence.version, waiting });
       const isNew = _("This sentence was saved meanwhile, and your changes are joined with that version. Check the tree, and save.");
       put(byId("joined"), preview.changed ? isNew : _("This sentence was saved meanwhile. Your draft adds nothing to it.")).hidden = false;
     }
@@ -340,7 +359,7 @@ export class Editor {
 
   #discard() {
     if (this.#draft.isKept && !confirm(_("Discard your changes to this tree?"))) return;
-    this.#draft.drop();
+    this.#draft.discard();
     this.leave();
     this.task.onClose();
   }

@@ -4,6 +4,7 @@
  * @typedef {object} Step
  * @property {string} text the tree in brackets
  * @property {number} version of the sentence that it builds on
+ * @property {string} [waiting] the person's own proposal that it builds on, if it is edited from a flag
  * @property {boolean} changeWords the person means to change the words
  */
 

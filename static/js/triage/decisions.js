@@ -92,17 +92,6 @@ export class Decisions {
     return press.item;
   }
 
-  /** @returns {Promise<any>} the receipt for undoing the last decision that the server has when this reaches it */
-  async undoServersLast() {
-    const data = { batch: uuid() };
-    try {
-      return await outbox.send({ ...here, title: _("Undo"), path: "verdicts/undo/", data });
-    } catch (failure) {
-      outbox.discard(data.batch); // sent again later, it would take back something else
-      throw failure;
-    }
-  }
-
   /**
    * @param {Item} item
    * @param {Marks} marks

@@ -1,12 +1,13 @@
 // @ts-nocheck
 // The triage screen: one key decides and advances.
-import { corpusPage } from "../api.js";
+import { call, corpusPage, uuid } from "../api.js";
 import { _, byId } from "../dom.js";
 import { hint, listen, refusing } from "../keys.js";
 import * as stage from "../stage.js";
 import { draftLeftHere } from "../editor/draft.js";
 import { Editor } from "../editor/editor.js";
 import { forgetSameFix, offerSameFix, sameFixCommands } from "../editor/same-fix.js";
+import { Turns } from "../editor/turns.js";
 import { NoteField } from "../unsent/note.js";
 import { here, outbox } from "../unsent/work.js";
 import { Decisions } from "./decisions.js";
@@ -19,12 +20,12 @@ const START_MS = 2000; // for earlier decisions to arrive, so that their flags a
 
 const queue = new Queue(showCurrent);
 const decisions = new Decisions(queue, reload);
+const undos = new Turns(stage.trouble);
 const annotates = "annotates" in document.querySelector(".desk").dataset;
 const editor = annotates ? new Editor() : null;
 const note = annotates ? new NoteField(byId("note"), byId("asking")) : null;
 const adjudicating = annotates && location.hash === "#adjudicate"; // here only to edit one tree
 let previewed = -1;
-let undosShown = Promise.resolve(); // one after the other
 let undosAwaited = 0; // only the server knows which flag each brings back, so the other keys wait while it answers
 
 function showCurrent() {
@@ -76,11 +77,10 @@ function edit() {
   function onClose() {
     if (adjudicating) return backToAdjudication();
     showItem(item);
-    reloadSentence();
+    outbox.caughtUp(here.corpus).then(reloadSentence, () => {}); // the stage says why not
   }
-  const proposal = item.proposed_text ? { text: item.proposed_text, title: "" } : undefined;
   const { id: occurrence, finding } = item.occurrence;
-  editor.open({ ...item, occurrence, finding, proposal, onSave, onClose });
+  editor.open({ ...item, occurrence, finding, waiting: item.proposed_text, onSave, onClose });
 }
 
 /** Add what stands in the note field to the thread. */
@@ -119,14 +119,19 @@ async function undo() {
   if (item) return queue.moveTo(queue.items.indexOf(item));
   stage.trouble();
   undosAwaited += 1;
-  const receipt = decisions.undoServersLast();
-  const isPrompt = outbox.caughtUp(here.corpus).then(() => true, () => false);
-  const shown = Promise.all([receipt, isPrompt, undosShown])
-    .then(([answer, goesThere]) => showUndone(answer, goesThere))
-    .catch(stage.trouble);
-  undosShown = shown;
-  if (await isPrompt) await shown;
+  await undos.run(undoServersLast);
   undosAwaited -= 1;
+}
+
+/** The undo names its decision, so that it cannot take back a later one if it has to wait. */
+async function undoServersLast() {
+  await outbox.caughtUp(here.corpus);
+  const { batch: undone } = await call("GET", "verdicts/last/");
+  const answer = outbox.send({ ...here, title: _("Undo"), path: "verdicts/undo/", data: { batch: uuid(), undone } });
+  const isPrompt = outbox.caughtUp(here.corpus).then(() => true, () => false);
+  const shown = Promise.all([answer, isPrompt]).then(([receipt, goesThere]) => showUndone(receipt, goesThere));
+  shown.catch(stage.trouble);
+  if (await isPrompt) await shown;
 }
 
 /**
@@ -137,9 +142,8 @@ async function showUndone(receipt, goesThere) {
   if (receipt) stage.tell(8, receipt.notice);
   if (!receipt?.occurrence || !goesThere) return reload(queue.items);
   const place = await queue.placeOf(receipt.occurrence);
-  const item = queue.items[place];
-  await reload(receipt.count > 1 ? queue.items : [item], receipt.sentences);
-  queue.moveTo(queue.items.indexOf(item));
+  await reload(receipt.count > 1 ? queue.items : [queue.items[place]], receipt.sentences);
+  queue.moveTo(place);
 }
 
 /** Open on the tree that this tab was editing, or else on the first flag that waits. */

@@ -18,7 +18,7 @@ import { trouble } from "../stage.js";
  * @property {{author: string, kind: string, final: boolean}[]} verdicts those that stand
  * @property {string[]} notices
  * @property {import("../tree/nodes.js").Outline | null} proposed this person's own tree, while it waits
- * @property {string | null} proposed_text the same in brackets, if it fits the sentence as it stands
+ * @property {string} proposed_text the same in brackets, if it fits the sentence as it stands
  * @property {{author: string, text: string, question: boolean, created: string}[]} notes
  * @property {number} [saving] decisions on it that the server has not confirmed
  */

@@ -64,7 +64,7 @@ export class Drafts {
 
   /**
    * @param {Described & Writing} writing
-   * @returns {Draft} its id is new, so it can serve as the batch of the request that saves it
+   * @returns {Draft} its id is new, so it can serve as the batch of the request that sends a note
    */
   keep(writing) {
     const earlier = this.#find(writing.subject);

@@ -6,6 +6,7 @@
  * @typedef {object} Decision
  * @property {string} path below the corpus's API
  * @property {{batch: string, undone?: string, occurrence?: number, [field: string]: unknown}} data
+ * @property {boolean} [mayBeNeedless] it undoes what may never have been saved, so a refusal is as good as an answer
  * @property {string} [subject] a later decision on the same subject takes the place of one that was set aside
  */
 /** @typedef {Entry & Decision & {faults?: number, refusal?: string}} Request one with a refusal is set aside */
@@ -163,7 +164,7 @@ export class Outbox extends EventTarget {
       this.#store.put({ ...request, faults });
       return failure;
     }
-    const undoesUnsaved = this.all().some((each) => each.id === request.data.undone);
+    const undoesUnsaved = request.mayBeNeedless || this.all().some((each) => each.id === request.data.undone);
     if (undoesUnsaved && !isFault) this.#delivered(request, null);
     else this.#store.put({ ...request, refusal: failure.message });
   }

@@ -28,7 +28,7 @@ export function takeOverReleased(storage, user, store, titles) {
       };
       const writing = {
         subject: `tree/${number}`,
-        content: { text, version, changeWords: Boolean(words), reason: "" },
+        content: { step: { text, version, changeWords: Boolean(words) } },
       };
       store.put({ ...described, ...writing, id: uuid(), kind: "draft", order: store.nextOrder(), text });
     }

@@ -21,6 +21,9 @@ export const here = { corpus, corpusName, page: location.pathname + location.sea
 /** @param {number | string} occurrence */
 export const flagPage = (occurrence) => `/corpora/${corpus}/review/?state=any&occurrence=${occurrence}`;
 
+const ownDraftIds = () => String(drafts.own().map((draft) => draft.id));
+let draftsWhenLeft = "";
+
 takeOverReleased(localStorage, user, store, { request: _("A decision"), draft: _("A tree") });
 outbox.flush();
 setInterval(() => outbox.flush(), RETRY_MS);
@@ -29,7 +32,14 @@ addEventListener("storage", () => {
   drafts.relist();
   store.dispatchEvent(new Event("change"));
 });
-addEventListener("pagehide", () => drafts.relist()); // a tab that was asleep has heard of no change
+addEventListener("pagehide", () => {
+  drafts.relist(); // a tab that was asleep has heard of no change
+  draftsWhenLeft = ownDraftIds();
+});
+// Back brings a page out of the browser's cache as it was left, though its drafts may have been written on since.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && ownDraftIds() !== draftsWhenLeft) location.reload();
+});
 addEventListener("beforeunload", (event) => {
   if (store.isFull) event.preventDefault();
 });

@@ -10,11 +10,10 @@ from rest_framework.response import Response
 
 from vtbreview.corpora.models import Role
 from vtbreview.corrections import api as corrections_api
-from vtbreview.corrections import drafts
 from vtbreview.corrections.repairing import repairs_for
 from vtbreview.corrections.same_fix import same_fix
 from vtbreview.corrections.serializers import ChangeSerializer, Repairs
-from vtbreview.review import receipts
+from vtbreview.review import drafts, receipts
 from vtbreview.review import serializers as forms
 from vtbreview.review.services import corrections, suggestions, undoing
 from vtbreview.scans import api as scans_api
@@ -36,7 +35,7 @@ class SentenceViewSet(scans_api.SentenceViewSet):
     @action(["post"], detail=True)
     def rebase(self, request: Request, **kwargs: Any) -> Response:
         """Join a draft with what others have saved since it was begun. Nothing is stored."""
-        rebased = drafts.rebase(self.get_object(), **checked(forms.DraftForm, request.data))
+        rebased = drafts.rebase(self.get_object(), self.user, **checked(forms.DraftForm, request.data))
         return Response(forms.RebasedDraft(rebased).data)
 
     @extend_schema(request=forms.CorrectionForm, responses={201: forms.Saved})

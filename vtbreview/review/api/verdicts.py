@@ -47,6 +47,12 @@ class VerdictViewSet(mixins.ListModelMixin, InCorpus):
         decision = undoing.undo(corpus=self.corpus, user=self.user, **checked(forms.UndoForm, request.data))
         return self._receipt(decision)
 
+    @extend_schema(responses=forms.Batched)
+    @action(detail=False, pagination_class=None)
+    def last(self, request: Request, **kwargs: Any) -> Response:
+        """The batch of your last decision. An undo that names it takes back that one, however late it arrives."""
+        return Response({"batch": undoing.last_decision(self.corpus, self.user).batch})
+
     @extend_schema(request=forms.AdjudicationForm, responses={201: forms.Receipt})
     @action(["post"], detail=False)
     def adjudicate(self, request: Request, **kwargs: Any) -> Response:

@@ -42,8 +42,12 @@ def correct(
     change_words: bool = False,
     occurrence_id: int | None = None,
     finding_id: int | None = None,
+    waiting: str | None = None,
 ) -> Decision:
-    """Save a tree. With an occurrence, that is also the verdict that it was a true error."""
+    """Save a tree. With an occurrence, that is also the verdict that it was a true error.
+
+    The draft builds on the sentence's `version`, and on the tree that the user had `waiting` for that flag.
+    """
     if earlier := decisions.sent_before(corpus, user, batch, [Action.CORRECT], occurrence_id):
         return earlier
     sentence = get_object_or_404(Sentence.objects.select_related("file"), pk=sentence_id, file__corpus=corpus)
@@ -54,7 +58,10 @@ def correct(
         origin = verdicts.as_shown(corpus, occurrence_id, finding_id, None)
         if origin.sentence_id != sentence.pk:
             raise Http404
-        verdicts.check_assignment(corpus, user, origin, standing_of(origin))
+        standing = standing_of(origin)
+        verdicts.check_assignment(corpus, user, origin, standing)
+        if waiting is not None and waiting != proposals.waiting_tree(standing, sentence, user.pk):
+            raise Conflict(EDITED_MEANWHILE)
     if sentence.version != version:
         raise Conflict(EDITED_MEANWHILE)
     change = guards.prepare(corpus, sentence, text, change_words=change_words)

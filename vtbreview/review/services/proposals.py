@@ -44,12 +44,17 @@ def propose(occurrence: Occurrence, standing: Standing, change: saving.Change, *
     )
 
 
+def waiting_tree(standing: Standing, sentence: Sentence, author_id: int) -> str:
+    """Return the tree that somebody has waiting for a flag, if they have one and it fits the sentence as it stands."""
+    own = standing.opinion_of(author_id)
+    if not own or not own.proposal or not standing.is_holding_back(author_id):
+        return ""
+    return tree_now(Proposal.objects.get(pk=own.proposal), sentence) or ""
+
+
 def with_own_waiting_tree(change: saving.Change, standing: Standing, author_id: int) -> saving.Change:
     """Add a change to the tree that its author has waiting for a flag. Where the two clash, the later one counts."""
-    own = standing.opinion_of(author_id)
-    if not own or not own.proposal or not standing.is_holding_back(author_id) or standing.ruling:
-        return change
-    waiting = tree_now(Proposal.objects.get(pk=own.proposal), change.sentence)
+    waiting = "" if standing.ruling else waiting_tree(standing, change.sentence, author_id)
     both = waiting and history.rebased(change.sentence.text, change.text, waiting)
     return change._replace(text=both or change.text)
 

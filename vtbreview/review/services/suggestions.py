@@ -5,7 +5,7 @@ from typing import Any
 from detection.treebank.merging import parts
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
-from vtbreview.corrections import drafts
+from vtbreview.review import drafts
 from vtbreview.review.items import items
 
 
@@ -14,7 +14,7 @@ def carried_over(corpus: Corpus, user: User, *, occurrence_id: int, version: int
     occurrence = corpus.occurrences.select_related("sentence").filter(pk=occurrence_id).first()
     if not occurrence or occurrence.sentence.version <= version:
         return {}
-    sentence, rebased, clashes = drafts.rebase(occurrence.sentence, version=version, text=text)
+    sentence, _waiting, rebased, clashes = drafts.rebase(occurrence.sentence, user, version=version, text=text)
     (item,) = items(corpus, user, [occurrence.pk])
     if clashes or parts(rebased) not in [parts(fix["text"]) for fix in item["fixes"]]:
         return {}

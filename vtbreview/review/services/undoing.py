@@ -33,15 +33,20 @@ def undo(*, corpus: Corpus, user: User, batch: UUID, undone: UUID | None = None)
     """Take back one of the user's decisions: by default the last, apart from notes."""
     if earlier := decisions.sent_before(corpus, user, batch, [Action.UNDO]):
         return earlier
-    own = corpus.decisions.filter(author=user)
-    if undone:
-        named = list(Decision.objects.filter(batch=undone, author=user, corpus=corpus))
-        target = max(named, key=lambda each: (not each.undone, each.action != Action.NOTE, each.pk), default=None)
-    else:
-        target = own.filter(undone=False, undoes=None).exclude(action=Action.NOTE).last()
-    if not target:
-        raise Refusal(_("There is no such decision of yours to undo.") if undone else _("There is nothing to undo."))
+    if not undone:
+        return _undo(corpus, user, batch, last_decision(corpus, user))
+    named = list(Decision.objects.filter(batch=undone, author=user, corpus=corpus))
+    if not named:
+        raise Refusal(_("There is no such decision of yours to undo."))
+    target = max(named, key=lambda each: (not each.undone, each.action != Action.NOTE, each.pk))
     return _undo(corpus, user, batch, target)
+
+
+def last_decision(corpus: Corpus, user: User) -> Decision:
+    last = corpus.decisions.filter(author=user, undone=False, undoes=None).exclude(action=Action.NOTE).last()
+    if not last:
+        raise Refusal(_("There is nothing to undo."))
+    return last
 
 
 @transaction.atomic
