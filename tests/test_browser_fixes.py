@@ -70,7 +70,7 @@ def test_unticking_one_sister_frees_the_other(site, lead):
 def test_a_count_that_a_newer_file_has_lowered_is_shown_before_anything_is_applied(site, lead):
     page, apply = open_preview(site, lead, 5)
     expect(apply).to_have_text("Apply to the ticked matches (5)")
-    lead.upload({"a.prd": framed([ODD.format(f"số {n}") for n in (0, 1, 7, 8, 9)])})
+    lead.upload({"a.prd": framed([ODD.format(f"số {n}") for n in (0, 1, 7, 8, 9)])}, losses="replace")
     apply.click()
     expect(page.locator("#recounted")).to_be_visible()
     assert lead.changes() == []
