@@ -8,7 +8,6 @@ import subprocess
 import time
 import uuid
 from contextlib import closing
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -184,7 +183,12 @@ def signalled_import(folder, sent, prefix=()):
             return database.execute("SELECT count(*) FROM corpora_sentence").fetchone()[0]
 
     words = [*prefix, *COMMAND, "import", "c", folder / "a.prd", "--detector", "ec"]
-    heed = partial(signal.signal, sent, signal.SIG_DFL)  # tests that run in the background pass on ignored signals
+
+    def heed():
+        """Tests that run in the background would pass on the signals that they ignore."""
+        for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(each, signal.SIG_DFL)
+
     with subprocess.Popen(words, env=environment(VTBREVIEW_DATA_DIR=str(data)), preexec_fn=heed) as process:
         wait_for(stored)
         process.send_signal(sent)
