@@ -1,5 +1,7 @@
 """What people do in a browser, for the tests that drive one."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.helpers import Person
@@ -29,7 +31,7 @@ def edit_sentence(page, corpus, sentence):
 def relabel(page, category):
     press(page, "r")
     page.keyboard.type(f"{category}\n")
-    expect(page.locator(".selected text").first).to_contain_text(category)
+    expect(page.locator("#brackets")).to_have_value(re.compile(rf"\({category}[- ]"))
 
 
 def new_tab(page):
