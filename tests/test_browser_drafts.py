@@ -31,6 +31,13 @@ def page(site, corpus, sentence):
     return page
 
 
+@pytest.fixture
+def first_reviewer(site, lead, mistyped):
+    """An annotator under double review, and their page on the first flag."""
+    lead.configure(double_share=100)
+    return Person("an", mistyped, "annotator"), review(site("an"), mistyped)
+
+
 def expect_brackets(page, *pieces):
     for piece in pieces:
         expect(page.locator("#brackets")).to_have_value(re.compile(re.escape(piece)))
@@ -221,10 +228,8 @@ def test_another_tab_cannot_discard_a_draft_that_is_on_this_screen(page):
     expect_brackets(other, "(XP-SUB")
 
 
-def test_a_second_edit_goes_on_from_the_tree_that_waits_for_review(site, lead, mistyped):
-    lead.configure(double_share=100)
-    an = Person("an", mistyped, "annotator")
-    page = review(site("an"), mistyped)
+def test_a_second_edit_goes_on_from_the_tree_that_waits_for_review(lead, mistyped, first_reviewer):
+    an, page = first_reviewer
     press(page, "e")
     relabel(page, "PP")
     press(page, "Enter")
@@ -266,10 +271,8 @@ def test_a_sentences_page_undoes_its_save(page, lead, sentence):
     assert "XP" not in lead.exported()
 
 
-def test_two_tabs_changes_to_a_tree_that_waits_for_review_are_joined(site, lead, mistyped):
-    lead.configure(double_share=100)
-    an = Person("an", mistyped, "annotator")
-    page = review(site("an"), mistyped)
+def test_two_tabs_changes_to_a_tree_that_waits_for_review_are_joined(lead, mistyped, first_reviewer):
+    an, page = first_reviewer
     other = review(new_tab(page), mistyped)
     press(page, "e")
     relabel(page, "PP")
@@ -284,10 +287,8 @@ def test_two_tabs_changes_to_a_tree_that_waits_for_review_are_joined(site, lead,
     assert "(PP (C-H" in an.get("verdicts/")["results"][-1]["proposal"]
 
 
-def test_a_duplicated_tab_saves_its_draft_after_its_twin_has_saved_and_undone_it(site, lead, mistyped):
-    lead.configure(double_share=100)
-    an = Person("an", mistyped, "annotator")
-    page = review(site("an"), mistyped)
+def test_a_duplicated_tab_saves_its_draft_after_its_twin_has_saved_and_undone_it(lead, mistyped, first_reviewer):
+    an, page = first_reviewer
     press(page, "e")
     relabel(page, "PP")
     with page.expect_popup() as opened:

@@ -1,6 +1,6 @@
 // @ts-nocheck
 // One sentence on the desk, flagged or not. An unreadable one opens in the editor, with its likeliest repair.
-import { call, uuid } from "./api.js";
+import { call } from "./api.js";
 import { _, byId, put } from "./dom.js";
 import { draftLeftHere } from "./editor/draft.js";
 import { Editor } from "./editor/editor.js";
@@ -8,6 +8,7 @@ import { offerSameFix, sameFixCommands } from "./editor/same-fix.js";
 import { listen } from "./keys.js";
 import { listRepairs, showBroken } from "./repairs.js";
 import * as stage from "./stage.js";
+import { undoOf } from "./unsent/outbox.js";
 import { here, outbox } from "./unsent/work.js";
 
 const { sentence: id, annotates } = document.querySelector(".desk").dataset;
@@ -55,8 +56,7 @@ function undo() {
   if (byId("undo").hidden) return;
   byId("undo").hidden = true;
   const title = `${_("Undo")} · ${stage.placeOf(sentence)}`;
-  const request = { ...here, title, path: "verdicts/undo/", data: { batch: uuid(), undone: saved.batch } };
-  outbox.send(request).then(() => location.reload(), stage.trouble);
+  outbox.send({ ...here, title, ...undoOf(saved.batch) }).then(() => location.reload(), stage.trouble);
 }
 
 const choices = Object.fromEntries(repairs.map((repair, i) => [i + 1, () => choose(repair)]));

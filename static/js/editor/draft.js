@@ -1,6 +1,7 @@
 // A tree that is being edited, kept among the unsent work from its first change until it is saved or discarded.
 import { _ } from "../dom.js";
 import { placeOf } from "../stage.js";
+import { undoOf } from "../unsent/outbox.js";
 import { uuid } from "../unsent/store.js";
 import { drafts, here, outbox } from "../unsent/work.js";
 import { Steps } from "./steps.js";
@@ -107,8 +108,7 @@ export class TreeDraft {
     this.drop();
     const title = `${_("Undo")} · ${placeOf(this.#origin.sentence)}`;
     for (const undone of this.unanswered) {
-      const data = { batch: uuid(), undone };
-      outbox.send({ ...here, title, path: "verdicts/undo/", data, mayBeNeedless: true }).catch(() => {}); // it is listed
+      outbox.send({ ...here, title, ...undoOf(undone), mayBeNeedless: true }).catch(() => {}); // it is listed
     }
   }
 

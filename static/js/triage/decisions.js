@@ -2,6 +2,7 @@
 import { uuid } from "../api.js";
 import { _ } from "../dom.js";
 import * as stage from "../stage.js";
+import { undoOf } from "../unsent/outbox.js";
 import { flagPage, here, outbox } from "../unsent/work.js";
 
 /** @import { Item, Queue } from "./queue.js" */
@@ -87,7 +88,7 @@ export class Decisions {
     const press = [...this.#presses].at(-1);
     if (!press) return;
     this.#presses.delete(press);
-    const request = { path: "verdicts/undo/", data: { batch: uuid(), undone: press.batch }, action: _("Undo") };
+    const request = { ...undoOf(press.batch), action: _("Undo") };
     this.#send(press.item, press.marks, press.related, request).catch(() => {}); // it is shown, and listed as unsent
     return press.item;
   }

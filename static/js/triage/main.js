@@ -1,6 +1,6 @@
 // @ts-nocheck
 // The triage screen: one key decides and advances.
-import { call, corpusPage, uuid } from "../api.js";
+import { call, corpusPage } from "../api.js";
 import { _, byId } from "../dom.js";
 import { hint, listen, refusing } from "../keys.js";
 import * as stage from "../stage.js";
@@ -9,6 +9,7 @@ import { Editor } from "../editor/editor.js";
 import { forgetSameFix, offerSameFix, sameFixCommands } from "../editor/same-fix.js";
 import { Turns } from "../editor/turns.js";
 import { NoteField } from "../unsent/note.js";
+import { undoOf } from "../unsent/outbox.js";
 import { here, outbox } from "../unsent/work.js";
 import { Decisions } from "./decisions.js";
 import { previewFix, showDecided, showEnd, showItem, showThread } from "./evidence.js";
@@ -127,7 +128,7 @@ async function undo() {
 async function undoServersLast() {
   await outbox.caughtUp(here.corpus);
   const { batch: undone } = await call("GET", "verdicts/last/");
-  const answer = outbox.send({ ...here, title: _("Undo"), path: "verdicts/undo/", data: { batch: uuid(), undone } });
+  const answer = outbox.send({ ...here, title: _("Undo"), ...undoOf(undone) });
   const isPrompt = outbox.caughtUp(here.corpus).then(() => true, () => false);
   const shown = Promise.all([answer, isPrompt]).then(([receipt, goesThere]) => showUndone(receipt, goesThere));
   shown.catch(stage.trouble);

@@ -1,5 +1,6 @@
 // Decisions wait here until the server has confirmed them. Each corpus's go in order, from whichever page is open.
 // Each carries a batch id, so one that is sent twice, or by two tabs, counts once.
+import { uuid } from "./store.js";
 
 /** @import { Described, Entry, Store } from "./store.js" */
 /**
@@ -15,6 +16,14 @@
 
 const MOST_FAULTS = 3; // of the server on one request, before the others go ahead without it
 const UNAVAILABLE = 503; // says nothing against the request
+
+/**
+ * @param {string} undone the batch of the decision to take back
+ * @returns {Decision}
+ */
+export function undoOf(undone) {
+  return { path: "verdicts/undo/", data: { batch: uuid(), undone } };
+}
 
 /** Dispatches `change` after each attempt to send, and `sent` with each request that no page of this tab waits for. */
 export class Outbox extends EventTarget {
