@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import webencodings
 
 from detection import limits
-from detection.messages import Refusal, _
+from detection.messages import Message, Refusal, _
 from detection.treebank.archives import File, is_clutter, unpack
 from detection.treebank.sentences import Place, find_sentences
 
@@ -30,6 +30,7 @@ class Document:
     encoding: str  # empty for a file that holds no trees
     places: list[Place]
     texts: list[str]
+    unread: Message | None = None  # why a file is passed over
 
 
 def read_documents(files: Iterable[File], encoding: str = "utf-8") -> list[Document]:
@@ -65,7 +66,7 @@ def check_encoding(name: str) -> None:
 
 def read_document(file: File, encoding: str) -> Document:
     if not _holds_trees(file, encoding):
-        return Document(*file, "", [], [])
+        return Document(*file, "", [], [], Message(_("It holds no bracketed trees.")))
     return read_trees(file, encoding)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from detection.messages import Refusal, _
 from detection.treebank.forest import Forest
 from detection.treebank.labels import Label
+from detection.treebank.own_labels import labels_in_use
 
 FOLDER = Path(__file__).with_name("tagsets")
 NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
@@ -77,25 +78,12 @@ def choose(forest: Forest, name: str = "") -> Tagset:
 
 
 def _own_labels(forest: Forest) -> Tagset:
-    """Describe a corpus by the labels it uses. A tag whose words have no letters is punctuation."""
-    used = np.bincount(forest.label[forest.depth > 0], minlength=len(forest.labels))
-    functions = {name for i in np.flatnonzero(used) for name in Label.parse(forest.labels[i]).functions}
-    leaves = np.flatnonzero(~forest.is_phrase)
-    order = leaves[np.argsort(forest.category[leaves].astype(np.uint16), kind="stable")]
-    words, punctuation = [], []
-    for nodes in np.split(order, np.flatnonzero(np.diff(forest.category[order])) + 1) if len(order) else []:
-        sample = [forest.raw_words[word] for word in forest.raw_word[nodes[:: len(nodes) // 50 + 1]].tolist()]
-        name = forest.categories[forest.category[nodes[0]]]
-        if not all(word[0] in "*0" for word in sample):
-            words.append(name)
-            if sum(word[0] not in "*0" and not any(map(str.isalnum, word)) for word in sample) > 0.9 * len(sample):
-                punctuation.append(name)
-    mothers = np.flatnonzero(np.bincount(forest.category[forest.is_phrase], minlength=1))[1:]
+    used = labels_in_use(forest)
     return Tagset(
         name=OWN,
         title=_("the corpus's own labels"),
-        phrases=dict.fromkeys(sorted(forest.categories[i] for i in mothers), ""),
-        words=dict.fromkeys(sorted(words), ""),
-        functions=dict.fromkeys(sorted(functions), ""),
-        ignored=punctuation,
+        phrases=dict.fromkeys(used.phrases, ""),
+        words=dict.fromkeys(used.words, ""),
+        functions=dict.fromkeys(used.functions, ""),
+        ignored=used.punctuation,
     )

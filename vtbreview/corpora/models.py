@@ -139,6 +139,7 @@ class File(models.Model):
     name = models.CharField(max_length=1500)
     state = models.CharField(max_length=10, choices=FileState, default=FileState.ARRIVING)
     encoding = models.CharField(max_length=20, blank=True)  # blank for a file that holds no trees
+    notations = models.JSONField(default=list)  # by name: how its trees differ from its sentences' plain texts
     digest = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()
     sentence_count = models.PositiveIntegerField()
@@ -161,6 +162,7 @@ class Sentence(models.Model):
     file = models.ForeignKey(File, models.CASCADE, related_name="sentences", db_index=False)
     number = models.PositiveIntegerField()  # within the file, from 0
     line = models.PositiveIntegerField()
+    identifier = models.TextField(db_default="")  # what its file calls it
     start = models.PositiveIntegerField()  # its characters in the uploaded file
     end = models.PositiveIntegerField()
     version = models.PositiveIntegerField(db_default=0)  # the number of its revisions

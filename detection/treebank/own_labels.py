@@ -1,0 +1,32 @@
+"""The labels that a corpus uses, for when no tag set fits it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.treebank.forest import Forest
+from detection.treebank.labels import Label
+
+
+class LabelsInUse(NamedTuple):
+    phrases: list[str]
+    words: list[str]
+    functions: list[str]
+    punctuation: list[str]  # the word tags whose words have no letters
+
+
+def labels_in_use(forest: Forest) -> LabelsInUse:
+    used = np.bincount(forest.label[forest.depth > 0], minlength=len(forest.labels))
+    functions = {name for i in np.flatnonzero(used) for name in Label.parse(forest.labels[i]).functions}
+    leaves = np.flatnonzero(~forest.is_phrase)
+    order = leaves[np.argsort(forest.category[leaves].astype(np.uint16), kind="stable")]
+    words, punctuation = [], []
+    for nodes in np.split(order, np.flatnonzero(np.diff(forest.category[order])) + 1) if len(order) else []:
+        sample = [forest.raw_words[word] for word in forest.raw_word[nodes[:: len(nodes) // 50 + 1]].tolist()]
+        name = forest.categories[forest.category[nodes[0]]]
+        if not all(word[0] in "*0" for word in sample):
+            words.append(name)
+            if sum(word[0] not in "*0" and not any(map(str.isalnum, word)) for word in sample) > 0.9 * len(sample):
+                punctuation.append(name)
+    mothers = np.flatnonzero(np.bincount(forest.category[forest.is_phrase], minlength=1))[1:]
+    return LabelsInUse(sorted(forest.categories[i] for i in mothers), sorted(words), sorted(functions), punctuation)
