@@ -12,9 +12,9 @@ from benchmarks.common import SHARED
 from detection.recovery.model import Model, learn
 from detection.recovery.repairs import propose
 from detection.treebank import archives, tagset
+from detection.treebank.brackets import parts
 from detection.treebank.documents import read_documents
 from detection.treebank.labels import WRAPPER, category
-from detection.treebank.merging import parts
 from detection.treebank.reader import read_forest
 from detection.treebank.trees import holds_word, one_line, parse
 

@@ -46,7 +46,7 @@ def joined(parts: Sequence[Message | str], separator: str) -> Message:
 class Refusal(Exception):
     """Something that cannot be done as asked. The message tells the user why."""
 
-    def __init__(self, template: str, /, **values: str | float) -> None:
+    def __init__(self, template: str, /, **values: str | float | Message) -> None:
         self.message = Message(template, values)
         super().__init__(self.message.text())
 

@@ -3,9 +3,10 @@
 import pytest
 
 from detection.treebank.alignment import Alignment, Reach
+from detection.treebank.brackets import parts
 from detection.treebank.difference import Difference
 from detection.treebank.forest import NodeKey
-from detection.treebank.merging import merge, parts
+from detection.treebank.merging import merge
 from detection.treebank.reader import read_forest
 
 TREE = "(S (NP (N cô)) (VP (V đi) (PP (E tới) (NP (N chợ)) (R rồi))))"

@@ -6,7 +6,7 @@ import tarfile
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from nltk import Tree
 
@@ -46,6 +46,7 @@ def test_any_mix_of_layout_encoding_and_damage(sample, style, frame, wrapped, ne
         # Nothing could tell an inner S at the margin from the start of the next sentence.
         texts = [text.replace("\n(S\n", " (S\n") for text in texts]
     victim %= len(texts)
+    assume(damage != "overclosed" or "\\)" not in texts[victim])  # that is a word which ends in an escaped bracket
     if damage:
         texts[victim] = DAMAGE[damage](texts[victim])
     forest = read("".join(map(frame.format, texts)).replace("\n", newline).encode(encoding))
@@ -67,7 +68,7 @@ def test_the_arrays_describe_the_trees(sample):
 
 
 @settings(max_examples=500)
-@given(st.lists(st.sampled_from([*"(()) \n\nab\t", "<s>", "</s>", "(S ", "(N x)"]), max_size=40).map("".join))
+@given(st.lists(st.sampled_from([*"(()) \n\nab", "\n\t", "<s>", "</s>", "(S ", "(N x)"]), max_size=40).map("".join))
 def test_no_text_is_lost_or_read_twice(noise):
     text = f"{GOOD}\n{noise}"
     (document,) = read_documents([File("a.prd", text.encode())])

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from detection.recovery.model import learn
 from detection.recovery.repairs import is_plain, propose
 from detection.treebank import tagset
-from detection.treebank.merging import parts
+from detection.treebank.brackets import parts
 from detection.treebank.trees import node_at, one_line, parse
 from tests.helpers import Person
 from tests.samples import PLAIN, SOUND, SOUND_TREES, framed, lay_out, trees

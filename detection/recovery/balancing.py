@@ -8,9 +8,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from detection.messages import Message, _
-from detection.recovery.drafts import PIECE, SLIP, Change, Draft, quoted
+from detection.recovery.drafts import SLIP, Change, Draft, quoted
 from detection.recovery.grammar import EDGE, History
 from detection.recovery.model import Model
+from detection.treebank.brackets import PIECE
 from detection.treebank.labels import WRAPPER, without_index
 
 ADD_CLOSING = _("Add a closing bracket after word {number}, “{text}”")
@@ -152,7 +153,7 @@ def _nodes(text: str) -> Iterator[Node]:
         line_start = max(text.rfind("\n", 0, piece.start()), text.rfind("\r", 0, piece.start())) + 1
         before = text[line_start : piece.start()]
         closers = [place for place in range(*piece.span("tail")) if text[place] == ")"]
-        label, word = without_index(piece["label"]), piece["word"].rstrip()
+        label, word = without_index(piece["label"]), piece["word"]
         yield Node(label, word, len(before.expandtabs()), line_start > 0 and not before.strip(), closers)
 
 

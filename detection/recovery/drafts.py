@@ -1,12 +1,9 @@
 """A broken text on its way to being a tree."""
 
-import re
 from typing import NamedTuple
 
 from detection.messages import Message
 
-# An opening bracket, its label, its word, and all that follows up to the next opening bracket.
-PIECE = re.compile(r"\(\s*+(?P<label>[^\s()]*+)\s*+(?P<word>[^()]*+)(?P<tail>[^(]*+)")
 SLIP = -4.0  # the log probability of a slip at one given place, of the fifty or so in a tree
 QUOTED = 30  # characters of the text in a title
 
@@ -43,10 +40,6 @@ class Draft(NamedTuple):
                     offset = max(earlier.start, offset - len(earlier.new) + earlier.end - earlier.start)
             offsets.append(offset)
         return offsets
-
-
-def left_open(text: str) -> int:
-    return text.count("(") - text.count(")")
 
 
 def quoted(text: str) -> str:

@@ -16,8 +16,8 @@ from detection.recovery.slips import well_formed_drafts
 from detection.recovery.starter import LONGEST_SENTENCE, starter_tree
 from detection.treebank.forest import Path
 from detection.treebank.labels import WRAPPER
+from detection.treebank.layouts.sentences import TREE_PART
 from detection.treebank.reader import read_forest
-from detection.treebank.sentences import TREE_PART
 from detection.treebank.splicing import LINE_END
 from detection.treebank.tagset import Tagset
 from detection.treebank.trees import one_line, tree_at

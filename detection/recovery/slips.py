@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from detection import limits
 from detection.messages import Message, _
-from detection.recovery.drafts import PIECE, SLIP, Change, Draft, left_open, quoted
+from detection.recovery.drafts import SLIP, Change, Draft, quoted
 from detection.recovery.grammar import Grammar
 from detection.recovery.model import Model
+from detection.treebank.brackets import PIECE, left_open
 from detection.treebank.labels import WRAPPER, category
 
 ADD_OPENING = _("Add an opening bracket before “{text}”")
@@ -55,7 +56,7 @@ def _faults(text: str) -> list[re.Match[str]]:
     faults = list(LOOSE.finditer(text.partition("(")[0]))
     for piece in PIECE.finditer(text):
         is_wrapper = piece.start() == text.find("(") and not piece["tail"]
-        if bool(piece["word"]) != bool(piece["tail"]) or not (piece["label"] or is_wrapper):
+        if bool(piece["word"]) != (")" in piece["tail"]) or not (piece["label"] or is_wrapper):
             faults.append(piece)
         faults += LOOSE.finditer(text, *piece.span("tail"))
     return faults

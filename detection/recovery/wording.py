@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from detection.recovery.drafts import PIECE
 from detection.recovery.model import Model
 from detection.recovery.repairs import LONGEST_TEXT, MOST_BRACKETS, is_plain
 from detection.recovery.slips import well_formed_drafts
 from detection.recovery.starter import ROUND_BRACKETS
+from detection.treebank.brackets import PIECE
 from detection.treebank.labels import is_empty
 from detection.treebank.tagset import Tagset
 from detection.treebank.vocabulary import JOINERS
@@ -30,7 +30,7 @@ def _words(text: str, tagset: Tagset) -> str:
     """Return all of a bracketed text that is no bracket, label or empty element. It need not be a readable tree."""
     words = [text.partition("(")[0]]
     for piece in PIECE.finditer(text):
-        label, word = piece["label"], piece["word"].strip()
+        label, word = piece["label"], piece["word"]
         if piece["tail"] and not word and not tagset.allows(label):  # it has run into its word: `(Nnhà)`
             words.append(label)
         elif not is_empty(label, word):

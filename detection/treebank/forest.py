@@ -34,7 +34,7 @@ class NodeKey(NamedTuple):
 class Forest:
     labels: list[str]
     label: Ints  # node -> place in `labels`
-    raw_words: list[str]  # with repeats and trailing space: `words` is the tidy form
+    raw_words: list[str]  # with repeats, which `words` does not have
     raw_word: Ints
     depth: Ints  # 0 for a wrapper
     sizes: Ints  # sentence -> its number of nodes; 0 if it is unreadable
@@ -133,7 +133,7 @@ class Forest:
 
     @cached_property
     def _words(self) -> tuple[list[str], Ints]:
-        names, of_raw = intern(["", *map(str.rstrip, self.raw_words)])
+        names, of_raw = intern(["", *self.raw_words])
         return names, of_raw[1:][self.raw_word]
 
     @property
@@ -172,7 +172,7 @@ class Forest:
         doubtful |= np.array([label == "-NONE-" for label in self.labels], bool)[self.label]
         nodes = np.flatnonzero(word & doubtful)
         pairs = zip(self.label[nodes].tolist(), self.raw_word[nodes].tolist(), strict=True)
-        word[nodes] = [not is_empty(self.labels[tag], self.raw_words[text].rstrip()) for tag, text in pairs]
+        word[nodes] = [not is_empty(self.labels[tag], self.raw_words[text]) for tag, text in pairs]
         return word
 
     @cached_property

@@ -1,15 +1,9 @@
 """Join two corrections of one tree that were made side by side."""
 
-import re
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-PART = re.compile(r"\(\s*[^\s()]*|\)|[^\s()](?:[^()]*[^\s()])?")  # an opening bracket with its label, or a word
-
-
-def parts(text: str) -> list[str]:
-    """Return what a tree is made of, whatever its layout."""
-    return ["".join(part.split()) if part[0] == "(" else part for part in PART.findall(text)]
+from detection.treebank.brackets import parts, unmasked
 
 
 def merge(base: str, ours: str, theirs: str) -> str | None:
@@ -21,7 +15,7 @@ def merge(base: str, ours: str, theirs: str) -> str | None:
     if second in (old, first):
         return ours
     merged = _merged(old, first, second) if all(map(_is_one_node, (old, first, second))) else None
-    return " ".join(merged) if merged else None
+    return unmasked(" ".join(merged)) if merged else None
 
 
 def _merged(old: list[str], first: list[str], second: list[str]) -> list[str] | None:

@@ -17,7 +17,7 @@ def outline(forest: Forest, sentence: int, marked: Collection[int] = ()) -> Outl
     columns = (forest.label[nodes], forest.raw_word[nodes], forest.depth[nodes], forest.is_word[nodes])
     line: list[Outline] = []
     for number, (label, word, depth, is_word) in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-        text = forest.raw_words[word].rstrip()
+        text = forest.raw_words[word]
         node: Outline = {"label": forest.labels[label]} | ({"word": text} if text else {"children": []})
         if text and not is_word:
             node["silent"] = True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from detection.messages import Refusal
 from detection.treebank.archives import File
 from detection.treebank.documents import Document, decode
-from detection.treebank.sentences import FRAME
+from detection.treebank.layouts.sentences import FRAME
 
 SUFFIX = ".raw"
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detection import limits
-from detection.arrays import Ints
+from detection.arrays import Ints, intern
 from detection.messages import Message, _
+from detection.treebank.brackets import PIECE, masked, unmasked
 from detection.treebank.forest import Forest, Problem
 from detection.treebank.labels import WRAPPER
 
@@ -46,6 +47,35 @@ class Pieces(NamedTuple):
 
 def read_forest(texts: Sequence[str]) -> Forest:
     """Read one tree from each text. An unreadable one gets a problem and no nodes."""
+    forest = _read(texts)
+    doubtful = (i for i in sorted(forest.problems) if len(texts[i]) <= limits.TREE_CHARACTERS)
+    retried = {i: view for i in doubtful if (view := masked(texts[i])) != texts[i]}  # some of their words are brackets
+    return _with_second_readings(forest, list(retried), _read(list(retried.values()))) if retried else forest
+
+
+def _with_second_readings(forest: Forest, sentences: list[int], second: Forest) -> Forest:
+    """Put the trees of `second`, which has stand-ins for brackets, in the place of some unreadable sentences."""
+    labels, of_label = intern([*forest.labels, *second.labels])
+    places = np.repeat(forest.first[sentences], second.sizes)
+    sizes = forest.sizes.copy()
+    sizes[sentences] = second.sizes
+    problems = dict(forest.problems)
+    for number, sentence in enumerate(sentences):
+        del problems[sentence]
+        if number in second.problems:
+            problems[sentence] = second.problems[number]
+    return Forest(
+        labels,
+        np.insert(forest.label, places, of_label[len(forest.labels) + second.label]),
+        [*forest.raw_words, *map(unmasked, second.raw_words)],
+        np.insert(forest.raw_word, places, len(forest.raw_words) + second.raw_word),
+        np.insert(forest.depth, places, second.depth),
+        sizes,
+        problems,
+    )
+
+
+def _read(texts: Sequence[str]) -> Forest:
     problems: dict[int, Problem] = {}
     implied = np.zeros(len(texts), bool)
     sources = list(texts)
@@ -98,23 +128,17 @@ def read_forest(texts: Sequence[str]) -> Forest:
 
 
 def _inspect(pieces: list[str]) -> Pieces:
-    labels: defaultdict[str, int] = defaultdict(count().__next__)
-    tails: defaultdict[str, int] = defaultdict(count().__next__)
-    label, words, tail = [], [], []
-    for piece in pieces:
-        head, bracket, rest = piece.partition(")")
-        parts = head.split(None, 1)
-        label.append(labels[parts[0] if parts else ""])
-        words.append(parts[1] if len(parts) == 2 else "")
-        tail.append(tails[bracket + rest])
-    label_id, tail_id = np.array(label, np.int32), np.array(tail, np.int32)
+    found = PIECE.findall("(".join(["", *pieces]))
+    labels, label_id = intern([label for _pad, label, _space, _word, _tail in found])
+    tails, tail_id = intern([tail for _pad, _label, _space, _word, tail in found])
+    words = [word for _pad, _label, _space, word, _tail in found]
     closers = np.array([text.count(")") for text in tails], np.int32)[tail_id]
     stray = np.array([bool(text.replace(")", "").strip()) for text in tails], bool)[tail_id]
     length = np.array([len(text) for text in labels], np.int32)[label_id]
     worded = np.fromiter(map(bool, words), bool, len(words))
     tests = [(closers > 0) & ~worded, (closers == 0) & worded, stray, length == 0, length > limits.LABEL_LENGTH]
     fault = np.select(tests, [CHILDLESS, MIXED, STRAY, UNLABELLED, LONG_LABEL], SOUND).astype(np.int8)
-    return Pieces(list(labels), label_id, words, closers, fault)
+    return Pieces(labels, label_id, words, closers, fault)
 
 
 def _explain(text: str, fault: Ints, early: Ints, left_open: int) -> Problem:
@@ -126,7 +150,7 @@ def _explain(text: str, fault: Ints, early: Ints, left_open: int) -> Problem:
         offset = sum(map(len, pieces[:k])) + k
         if early[k] and fault[k] in (SOUND, STRAY) and k + 1 < len(pieces) + (left_open < 0):
             return Problem(Message(EARLY), offset + 1 + pieces[k].rfind(")"))
-        label = " ".join(pieces[k].partition(")")[0].split())[:60]
+        label = unmasked(" ".join(pieces[k].partition(")")[0].split()))[:60]
         return Problem(Message(FAULTS[fault[k]], {"label": label, "limit": limits.LABEL_LENGTH}), offset)
     if left_open:
         return Problem(Message(UNCLOSED, {"n": left_open}), len(text))

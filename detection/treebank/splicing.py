@@ -10,9 +10,9 @@ import webencodings
 
 from detection.messages import Refusal, _
 from detection.treebank.archives import File
+from detection.treebank.brackets import parts
 from detection.treebank.documents import decode
 from detection.treebank.letters import spelt_for
-from detection.treebank.merging import parts
 
 CONTEXT = 3
 NEEDS_ESCAPE = re.compile(r'["\\\0-\x1f]')

@@ -22,7 +22,7 @@ def tree_at(forest: Forest, sentence: int) -> Tree:
     columns = (forest.label[nodes].tolist(), forest.raw_word[nodes].tolist(), forest.depth[nodes].tolist())
     line: list[Tree] = []
     for label, word, depth in zip(*columns, strict=True):
-        text = forest.raw_words[word].rstrip()
+        text = forest.raw_words[word]
         line[depth:] = [Tree(forest.labels[label], [text] if text else [])]
         if depth:
             line[depth - 1].append(line[depth])

@@ -8,15 +8,16 @@ indented anew.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from nltk import Tree
 
+from detection.treebank.brackets import pieces
 from detection.treebank.labels import WRAPPER
 from detection.treebank.trees import holds_word
+from detection.treebank.word_pairs import earlier_words
 
-NODE = re.compile(r"\((\s*+)[^\s()]*+(?:(\s++)([^\s()][^()]*?))?((?:\s*+\))*+)(?:(?<=\))[^(\s][^(]*?)?(\s*+)(?=\(|$)")
+CLOSER = re.compile(r"(?<!\s)\s*+\)")  # with the space before it
 
 
 class Opening(NamedTuple):
@@ -38,17 +39,14 @@ def write_like(tree: Tree, old: str) -> str:
     wrapped = bool(WRAPPER.match(old) or tree.label()) or len(tree) > 1
     chains = list(_chains(tree if wrapped else tree[0]))
     leaves = list(_leaves(old))
-    alike = SequenceMatcher(None, [leaf.word for leaf in leaves], [chain[-1][0] for chain, _n in chains], False)
-    model = {
-        j + k: leaves[i + k] for _tag, i, end, j, stop in alike.get_opcodes() for k in range(min(end - i, stop - j))
-    }
+    earlier = earlier_words([leaf.word for leaf in leaves], [chain[-1][0] for chain, _closers in chains])
     inner_gap = _usual(each.gap for leaf in leaves for each in leaf.openings[1:] if each.depth > 1)
     outer_gap = _usual(leaf.openings[0].gap for leaf in leaves[1:])
     newline = re.search(r"\r\n|\r|\n", old)
 
     text, line, depth, anchors = "", "", 0, [0] * 2
     for number, (chain, closers) in enumerate(chains):
-        leaf = model.get(number)
+        leaf = leaves[earlier[number][0]] if earlier[number] else None
         for i, node in enumerate(chain):
             was = leaf.openings[i] if leaf and i < len(leaf.openings) else None
             gap = was.gap if was else inner_gap if i else outer_gap
@@ -71,11 +69,6 @@ def write_like(tree: Tree, old: str) -> str:
         depth -= closers
     ending = re.search(r"(?<=\))\s+\)$", old[-80:])  # as in `( (S ...) )`
     return text[:-1] + ending[0] if ending and wrapped and text.endswith("))") else text
-
-
-def written_words(text: str) -> set[str]:
-    """Return the words of a readable tree, without the cost of reading it."""
-    return {word for _pad, _space, word, _closers, _following in NODE.findall(text) if word}
 
 
 def _needs_indenting(was: Opening | None, depth: int, anchor: int) -> bool:
@@ -107,15 +100,16 @@ def _leaves(text: str) -> Iterator[Leaf]:
     """Note the spacing of a text, which need not be a readable tree."""
     openings: list[Opening] = []
     gap, depth, anchors = "", 0, {0: 0}
-    for node in NODE.finditer(text):
-        pad, space, word, closers, following = node.groups("")
-        line_start = max(text.rfind("\n", 0, node.start()), text.rfind("\r", 0, node.start())) + 1
-        column = len(text[line_start : node.start()].expandtabs())
+    for start, pad, label, space, word, tail in pieces(text):
+        closers, following = "".join(CLOSER.findall(tail)), tail[len(tail.rstrip()) :]
+        line_start = max(text.rfind("\n", 0, start), text.rfind("\r", 0, start)) + 1
+        column = len(text[line_start:start].expandtabs())
         if openings:
             anchors[depth] = column
-        labelled = node[0].strip() != "("
-        openings.append(Opening(gap, pad if labelled else "", depth, column, anchors.get(depth, 0)))
-        gap, depth = following if labelled else pad, depth + 1 - closers.count(")")
+        openings.append(Opening(gap, pad if label else "", depth, column, anchors.get(depth, 0)))
+        depth += 1 - closers.count(")")
         if closers:
-            yield Leaf(word, openings, space or " ", closers)
+            yield Leaf(word, openings, space if word else " ", closers)
             openings = []
+        before_daughters = space if label else pad
+        gap = following if word or closers else before_daughters

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from detection.treebank import archives
+from detection.treebank.brackets import parts
 from detection.treebank.documents import Document, decode
-from detection.treebank.merging import parts
 from vtbreview import bulk
 from vtbreview.corpora.models import File, FileState, Sentence
 

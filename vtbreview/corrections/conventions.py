@@ -11,11 +11,11 @@ from nltk import Tree
 
 from detection.messages import Refusal, _
 from detection.treebank import tagset
+from detection.treebank.brackets import pieces
 from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
 from detection.treebank.trees import holds_word, parse
 from detection.treebank.vocabulary import Vocabulary
-from detection.treebank.writer import written_words
 from vtbreview.corpora.models import Corpus, File, Sentence
 from vtbreview.corrections.models import Revision
 
@@ -80,7 +80,7 @@ def with_files_joiner(sentence: Sentence, tree: Tree) -> Tree:
 
 
 def _new_leaves(sentence: Sentence, tree: Tree) -> Iterator[Tree]:
-    old = set() if sentence.problem else written_words(sentence.text)
+    old = set() if sentence.problem else {piece.word for piece in pieces(sentence.text)}
     return (leaf for leaf in tree.subtrees(holds_word) if leaf[0] not in old)
 
 

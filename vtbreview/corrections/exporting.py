@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from django.utils import timezone
 
 from detection.treebank import archives, formats, splicing
-from detection.treebank.documents import read_trees
+from detection.treebank.documents import read_document
 from detection.treebank.reader import read_forest
 from vtbreview.corpora.models import Corpus, File, Original
 from vtbreview.corrections import history
@@ -65,6 +65,6 @@ def write(files: Iterable[Exported], form: str, stream: IO[bytes]) -> None:
         if form == "patch":
             stream.writelines(splicing.patch(file.original, file.splices) if file.splices else ())
         elif file.encoding:
-            document = read_trees(file.corrected, file.encoding)
+            document = read_document(file.corrected, file.encoding)
             origins = [(document.name, line) for _start, _end, line in document.places]
             stream.writelines(formats.convert(read_forest(document.texts), document.texts, origins, form))

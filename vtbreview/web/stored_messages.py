@@ -5,6 +5,7 @@ from detection.messages import _
 TEMPLATES = (
     _("Under {mother}, {label} ends {low} {low_times}, and follows it as a sister {high_times}."),
     _("Under {mother}, the corpus has {usual} {usual_times}, but {found} {times}."),
+    _("No bracketed trees were found. Files read: {names}."),
     _("Attach it one level higher"),
     _("Attach it to the phrase before it"),
     _("Wrap it in {usual}"),

@@ -13,8 +13,8 @@ from detection.messages import Refusal, _
 from detection.recovery.repairs import is_plain
 from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
+from detection.treebank.layouts.sentences import find_sentences
 from detection.treebank.letters import spelt_for
-from detection.treebank.sentences import find_sentences
 from detection.treebank.splicing import encode
 from detection.treebank.writer import write_like
 from vtbreview import bulk

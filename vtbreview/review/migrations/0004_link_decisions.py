@@ -10,7 +10,8 @@ from uuid import uuid5
 from django.db import migrations
 from django.db.models import F, Q
 
-from detection.treebank.merging import merge, parts
+from detection.treebank.brackets import parts
+from detection.treebank.merging import merge
 from vtbreview import bulk
 
 

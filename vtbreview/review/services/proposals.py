@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db.models import Q
 
 from detection.messages import _
-from detection.treebank.merging import parts
+from detection.treebank.brackets import parts
 from vtbreview import bulk
 from vtbreview.corpora.models import Sentence
 from vtbreview.corrections import history

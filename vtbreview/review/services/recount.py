@@ -1,7 +1,7 @@
 """Work out every state of a corpus anew. A migration that changes what states mean leaves this job behind."""
 
 from detection.messages import Message, _
-from detection.treebank.merging import parts
+from detection.treebank.brackets import parts
 from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections.models import Revision
 from vtbreview.corrections.services.saving import update_statuses

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from detection.treebank.merging import parts
+from detection.treebank.brackets import parts
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus
 from vtbreview.review import drafts

@@ -13,7 +13,9 @@ import regex
 
 from detection import limits
 from detection.messages import Refusal, _
+from detection.treebank.brackets import masked
 from detection.treebank.labels import WRAPPER
+from detection.treebank.layouts.between import blanked
 
 Span = tuple[int, int]
 Place = tuple[int, int, int]  # start, end, and the line where the sentence or its <s> starts
@@ -21,8 +23,6 @@ Place = tuple[int, int, int]  # start, end, and the line where the sentence or i
 PART_OF_WORD = r"[^()\n]{0,200}"  # bounded, so that a long line of frames takes linear time
 IN_A_WORD = rf"[ \t]*+\)|(?={PART_OF_WORD}\))(?<=\({PART_OF_WORD})"  # as in `(N <s>)` or `(N a_<s>_b)`
 FRAME = regex.compile(rf"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?!{IN_A_WORD})")
-COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
-BANNER = re.compile(r"\n(?:#|\*x\*|<(?!/?[sS][ \t>])[^<>()\n]*+>(?=[ \t]*+\n))[^\n]*")
 INK = re.compile(r"\S")
 INDENT = re.compile(r"\n([ \t]*+)\(")
 OPENER = re.compile(r"\(\s*+([^\s()]*+)\s*+(\(?)")
@@ -40,16 +40,19 @@ def find_sentences(text: str) -> list[Place]:
     if text.count("\n") > limits.SENTENCES and max(text.count("\n("), text.count("<s")) > limits.SENTENCES:
         raise _too_many()
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
-    view, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
+    whole, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
     del narrow
-    view = BANNER.sub(_blank, COMMENT.sub(_blank_comment, view))
+    view = blanked(whole)
 
     found: list[tuple[int, int, int]] = []
     position, frame = 0, None
     for tag in [*FRAME.finditer(view), None]:
         end = tag.start() if tag else len(view)
         if frame is not None:
-            found.append((*_trim(view, position, end), frame))
+            start, stop = _trim(view, position, end)
+            if not view.startswith("(", start):  # plain text, which may look like a comment or a score
+                start, stop = _trim(whole, position, end)
+            found.append((start, stop, frame))
         elif not view[position:end].isspace():
             found += [(position + a, position + b, position + a) for a, b in _unframed(view[position:end], not found)]
         if tag:
@@ -61,16 +64,6 @@ def find_sentences(text: str) -> list[Place]:
 def _too_many() -> Refusal:
     template = _("A file has more than {limit} sentences, or lines that are not indented. Split it.")
     return Refusal(template, limit=limits.SENTENCES)
-
-
-def _blank(match: re.Match[str]) -> str:
-    return re.sub("[^\n]", " ", match[0])
-
-
-def _blank_comment(match: re.Match[str]) -> str:
-    """Blank a comment, but not a word that looks like the start of one."""
-    before = match.string[max(0, match.start() - 80) : match.start()].rstrip(" \t")
-    return _blank(match) if before.endswith(("\n", ")", "/")) else match[0]
 
 
 def _trim(view: str, start: int, end: int) -> Span:
@@ -93,6 +86,10 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
         raise _too_many()
     blocks = list(pairwise([*starts, len(view)]))
     opened, closes = _brackets(view, starts)
+    irregular = [block for block, close in zip(blocks, closes, strict=True) if not view[close : block[1]].isspace()]
+    if (without := _without_brackets_in_words(view, irregular)) != view:
+        view = without
+        opened, closes = _brackets(view, starts)
     if any(opened) and (joined := _join_unindented(view, blocks, opened)):
         for start, end in joined:
             yield from _cut(view, start, end)
@@ -102,6 +99,16 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
             yield start, close
         else:
             yield from _cut(view, start, end)
+
+
+def _without_brackets_in_words(view: str, blocks: list[Span]) -> str:
+    """A block that holds no phrase is one line of an unindented tree, and has no need to balance."""
+    stretches, position = [], 0
+    for start, end in blocks:
+        if (opener := OPENER.match(view, start, end)) and opener[2]:
+            stretches += [view[position:start], masked(view[start:end]).encode("ascii", "replace").decode()]
+            position = end
+    return "".join([*stretches, view[position:]])
 
 
 def _brackets(view: str, starts: list[int]) -> tuple[list[int], list[int]]:

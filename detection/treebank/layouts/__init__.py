@@ -1,0 +1,1 @@
+"""How treebank files are laid out."""

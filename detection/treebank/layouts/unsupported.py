@@ -1,0 +1,72 @@
+"""Formats that hold what a bracketed tree cannot, and would be misread as one."""
+
+import re
+from collections.abc import Sequence
+
+from detection.messages import Message, _
+from detection.treebank.brackets import PIECE
+from detection.treebank.labels import category
+from detection.treebank.layouts.notation import sample_of
+
+WITHOUT_BRACKETS = {
+    _("It is in NEGRA's export format, whose branches may cross. Convert it to continuous brackets first."): re.compile(
+        r"^#(?:BOS|FORMAT|BOT)[ \t]++\w", re.MULTILINE
+    ),
+    _("It is in TIGER-XML, whose branches may cross. Convert it to continuous brackets first."): re.compile(
+        r"<(?:graph\s[^<>]*?root=|terminals>)"
+    ),
+    _("It is in CoNLL-U, which holds dependencies and no phrases."): re.compile(
+        r"^1(?:\t[^\t\r\n]*+){9}\r?$", re.MULTILINE
+    ),
+}
+DISCONTINUOUS = _(
+    "It has discontinuous brackets, with positions in place of the words' order. Convert it to continuous ones first."
+)
+UNTAGGED = _("Its words have no tags, as in the Penn Treebank's .prd files. Use the tagged trees, such as .mrg files.")
+REASONS = [Message(reason) for reason in (*WITHOUT_BRACKETS, DISCONTINUOUS, UNTAGGED)]
+
+POSITION = re.compile(r"\d{1,4}(?==|$)")
+PHRASE_LABEL = re.compile(r"(?:WH)?(?:NP|VP|PP|AP|ADJP|ADVP)|QP|PRT|NX|NAC|CONJP|INTJ|LST|FRAG|S|SBAR|SBARQ|SQ|SINV")
+TAGGED_MORPHEME = re.compile(r"/[A-Z]")  # as in Sejong's `(NP 책/NNG)`
+MOST = 0.8  # of a sample's words
+ENOUGH_TAGS = 10  # to stop looking, since this is asked of every file
+
+
+def format_without_brackets(text: str) -> Message | None:
+    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search(text)), None)
+
+
+def format_with_brackets(texts: Sequence[str]) -> Message | None:
+    sample = sample_of(texts)
+    if 2 * sum(map(_has_positions_for_words, sample)) > len(sample):
+        return Message(DISCONTINUOUS)
+    return Message(UNTAGGED) if _has_phrases_for_tags(sample) else None
+
+
+def _has_positions_for_words(text: str) -> bool:
+    """The words are `0=a 2=c 1=b`, or `0 2 1` with the text after the tree."""
+    positions = []
+    for piece in PIECE.finditer(text):
+        if piece["word"]:
+            if not (position := POSITION.match(piece["word"])):
+                return False
+            positions.append(int(position[0]))
+    count = len(positions)
+    return bool(positions) and (
+        sorted(positions) == list(range(count)) or (count > 1 and sorted(positions) == list(range(1, count + 1)))
+    )
+
+
+def _has_phrases_for_tags(sample: Sequence[str]) -> bool:
+    """Nearly all words stand straight under a phrase's label, and some of them stand there with others."""
+    under_phrases, under_tags, has_company = 0, 0, False
+    for text in sample:
+        for _pad, label, _space, word, tail in PIECE.findall(text):
+            if word and PHRASE_LABEL.fullmatch(category(label)) and not TAGGED_MORPHEME.search(word):
+                under_phrases += 1
+                has_company |= " " in word or ")" not in tail
+            elif word:
+                under_tags += 1
+        if under_tags > ENOUGH_TAGS and under_tags > under_phrases:
+            return False
+    return has_company and under_phrases > MOST * (under_phrases + under_tags)
