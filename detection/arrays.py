@@ -1,6 +1,8 @@
 """Array helpers that the corpus, the detectors and the ranking share."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,8 @@ Records = NDArray[Any]  # with named fields
 
 def intern[T: Hashable](values: Iterable[T]) -> tuple[list[T], Ints]:
     """Return the distinct values in order of appearance, and each value's place among them."""
-    ids: dict[T, int] = {}
-    places = np.array([ids.setdefault(value, len(ids)) for value in values], np.int32)
+    ids: defaultdict[T, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(ids.__getitem__, values), np.int32)
     return list(ids), places
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from detection.messages import Message
+from detection.treebank.brackets import unmasked
 
 SLIP = -4.0  # the log probability of a slip at one given place, of the fifty or so in a tree
 QUOTED = 30  # characters of the text in a title
@@ -43,5 +44,5 @@ class Draft(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(unmasked(text).split())
     return text if len(text) <= QUOTED else f"{text[:QUOTED]}…"

@@ -14,6 +14,7 @@ from detection.recovery.drafts import SLIP, Draft
 from detection.recovery.model import Model
 from detection.recovery.slips import well_formed_drafts
 from detection.recovery.starter import LONGEST_SENTENCE, starter_tree
+from detection.treebank.brackets import masked, unmasked
 from detection.treebank.forest import Path
 from detection.treebank.labels import WRAPPER
 from detection.treebank.layouts.sentences import TREE_PART
@@ -55,9 +56,10 @@ def propose(text: str, model: Model, tagset: Tagset) -> list[Repair]:
     if is_plain(text):
         tree = starter_tree(text, model, tagset)
         return _readable([Repair(Message(STARTER), one_line(tree), [], (0,))] if tree else [])
-    scored = sorted([*_mended(text, model), *_joined(text, model)], key=lambda each: -each.log_probability)
+    view = masked(text)
+    scored = sorted([*_mended(view, model), *_joined(view, model)], key=lambda each: -each.log_probability)
     likely = [each.repair for each in scored if each.log_probability > scored[0].log_probability - MARGIN]
-    return _readable(likely)[:MOST_REPAIRS]
+    return _readable([repair._replace(text=unmasked(repair.text)) for repair in likely])[:MOST_REPAIRS]
 
 
 def is_plain(text: str) -> bool:

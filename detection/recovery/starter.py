@@ -8,13 +8,13 @@ from nltk import Tree
 
 from detection.recovery.lexicon import START, Lexicon
 from detection.recovery.model import Model
+from detection.treebank.round_brackets import PENN, SPELLINGS, Spelling, spelling_of_tags
 from detection.treebank.tagset import Tagset
 
 # A syllable or a number, with any marks inside it (TP.HCM, 30/4, 2,5); an ellipsis or a dash; or one other mark.
 TOKEN = regex.compile(r"\w+(?:(?:[-./'’&]|(?<=\d)[,:](?=\d))\w+)*|\.{2,}|-{2,}|[^\s\x1c-\x1f]")
 LONGEST_WORD = 5  # tokens
 LONGEST_SENTENCE = 3000  # characters
-ROUND_BRACKETS = [("-LRB-", "-RRB-"), ("LBKT", "RBKT"), ("LBRK", "RBRK")]  # the ways in which treebanks write them
 
 
 class Sequence(NamedTuple):
@@ -67,10 +67,7 @@ def tag(words: list[str], lexicon: Lexicon) -> list[str]:
     return list(max(best.values()).items)
 
 
-def _round_brackets(model: Model, tagset: Tagset) -> tuple[str, str]:
+def _round_brackets(model: Model, tagset: Tagset) -> Spelling:
     """Follow the corpus's words if it has any brackets, or else its tags, or else its tag set."""
-    for known in (model.lexicon, model.grammar.tags, tagset.words):
-        for pair in ROUND_BRACKETS:
-            if pair[0] in known:
-                return pair
-    return ROUND_BRACKETS[0]
+    in_words = next((spelling for spelling in SPELLINGS if spelling.opening in model.lexicon), None)
+    return in_words or spelling_of_tags(model.grammar.tags) or spelling_of_tags(tagset.words) or PENN

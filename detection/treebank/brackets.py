@@ -6,10 +6,11 @@ A piece runs from one opening bracket to the next: a node's label, its word, and
 import re
 from typing import NamedTuple
 
-WIDE_SPACE = r"(?<=[ \t])[^\S\0-\x7f]++(?=[ \t]*+\))"  # is a word where it stands alone, after an ordinary space
-WORD = rf"{WIDE_SPACE}|[^\s()](?:[^()]*[^\s()])?"
+WIDE_SPACES = r"[^\S\0-\x7f]++"
+WIDE_WORD = rf"(?<=[ \t]){WIDE_SPACES}(?=[ \t]*+\))"  # they are a word where they stand alone, after an ordinary space
+WORD = rf"{WIDE_WORD}|[^\s()](?:[^()]*[^\s()])?"
 PIECE = re.compile(
-    rf"\((?P<pad>\s*+)(?P<label>[^\s()]*+)(?P<space>[ \t]++(?={WIDE_SPACE})|\s*+)(?P<word>{WORD}|)(?P<tail>[^(]*+)"
+    rf"\((?P<pad>\s*+)(?P<label>[^\s()]*+)(?P<space>[ \t]++(?={WIDE_WORD})|\s*+)(?P<word>{WORD}|)(?P<tail>[^(]*+)"
 )
 LOOSE_PART = re.compile(rf"\)|{WORD}")
 

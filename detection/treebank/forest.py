@@ -9,6 +9,7 @@ import numpy as np
 from detection.arrays import Ints, Mask, intern
 from detection.messages import Message
 from detection.treebank.labels import category, fold, is_empty
+from detection.treebank.words import CODE, ID
 
 Path = tuple[int, ...]
 NONE = -1  # in place of a node that does not exist
@@ -155,10 +156,10 @@ class Forest:
     def is_metadata(self) -> Mask:
         """CorpusSearch's `CODE` nodes, and an `ID` straight under the wrapper."""
         metadata = np.zeros(len(self), bool)
-        if "ID" in self.labels:
-            metadata |= (self.label == self.labels.index("ID")) & (self.depth == 1)
-        if "CODE" in self.labels:
-            code = self.label == self.labels.index("CODE")
+        if ID in self.labels:
+            metadata |= (self.label == self.labels.index(ID)) & (self.depth == 1)
+        if CODE in self.labels:
+            code = self.label == self.labels.index(CODE)
             metadata |= code
             for node in np.flatnonzero(code & self.is_phrase):
                 metadata[node : self.after[node]] = True

@@ -8,9 +8,9 @@ from itertools import count
 from nltk import Tree
 
 from detection.treebank.labels import INDEX
-from detection.treebank.trees import holds_word, is_empty_element, words_of
+from detection.treebank.trees import holds_word, is_empty_element
 
-type Span = tuple[int, int]  # in words
+type Span = tuple[int, int]  # in leaves that are no empty elements
 
 
 def with_own_indices(base: Tree, mine: Tree, theirs: Tree) -> Tree:
@@ -43,7 +43,11 @@ def _carriers(tree: Tree) -> dict[str, set[Span]]:
 
 
 def _spans(node: Tree, start: int) -> Iterator[tuple[Tree, Span]]:
-    yield node, (start, start + len(words_of(node)))
+    yield node, (start, start + _width(node))
     for daughter in () if holds_word(node) else node:
         yield from _spans(daughter, start)
-        start += len(words_of(daughter))
+        start += _width(daughter)
+
+
+def _width(node: Tree) -> int:
+    return sum(not is_empty_element(leaf) for leaf in node.subtrees(holds_word))

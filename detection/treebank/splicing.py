@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from detection.messages import Refusal, _
 from detection.treebank.archives import File
 from detection.treebank.brackets import parts
 from detection.treebank.documents import decode
+from detection.treebank.layouts import notations
 from detection.treebank.letters import spelt_for
 
 CONTEXT = 3
@@ -34,15 +35,21 @@ def encode(text: str, encoding: str, file: str) -> bytes:
         raise Refusal(template, file=file, encoding=encoding, letter=text[error.start]) from None
 
 
-def splices(file: File, encoding: str, corrections: Iterable[tuple[int, int, str]]) -> list[Splice]:
-    """Turn places in the text into places in the bytes. A tree that differs only in spacing is left alone."""
+def splices(
+    file: File, encoding: str, corrections: Iterable[tuple[int, int, str]], names: Sequence[str] = ()
+) -> list[Splice]:
+    """Turn plain trees and their places in the text into bytes, in the notations with these `names`.
+
+    A tree that differs only in spacing is left alone.
+    """
     text = decode(file, encoding)[0]
     whole = encode(text, encoding, file.name)
     if not file.content.endswith(whole):
         raise Refusal(_("{file} cannot be written back exactly in {encoding}."), file=file.name, encoding=encoding)
     found, position, offset = [], 0, len(file.content) - len(whole)
-    for start, end, new in sorted(corrections):
-        if parts(spelt_for(new, encoding)) != parts(text[start:end]):
+    for start, end, corrected in sorted(corrections):
+        if parts(spelt_for(corrected, encoding)) != parts(notations.plain(text[start:end], names)):
+            new = notations.written(corrected, text[start:end], names)
             first = offset + len(encode(text[position:start], encoding, file.name))
             position, offset = end, first + len(encode(text[start:end], encoding, file.name))
             if line_end := LINE_END.search(text, start):  # a newer version of the file may have other line ends

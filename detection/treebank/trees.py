@@ -8,6 +8,7 @@ from detection.messages import Located, Refusal, _
 from detection.treebank.forest import Forest, Path
 from detection.treebank.labels import is_empty
 from detection.treebank.reader import read_forest
+from detection.treebank.words import words_among
 
 
 def parse(text: str) -> Tree:
@@ -67,5 +68,5 @@ def is_empty_element(node: Tree) -> bool:
 
 
 def words_of(tree: Tree) -> list[str]:
-    """Return the leaves, less empty elements."""
-    return [node[0] for node in tree.subtrees(holds_word) if not is_empty_element(node)]
+    """Return the words of a whole tree, wrapper and all."""
+    return words_among((node.label(), node[0] if holds_word(node) else "", len(path)) for path, node in walk(tree))

@@ -10,19 +10,20 @@ from django.db.models.functions import Coalesce
 from nltk import Tree
 
 from detection.messages import Refusal, _
-from detection.treebank import tagset
+from detection.treebank import round_brackets, tagset
 from detection.treebank.brackets import pieces
 from detection.treebank.forest import Forest
 from detection.treebank.reader import read_forest
+from detection.treebank.round_brackets import Spelling
 from detection.treebank.trees import holds_word, parse
 from detection.treebank.vocabulary import Vocabulary
+from detection.treebank.words import is_metadata
 from vtbreview.corpora.models import Corpus, File, Sentence
 from vtbreview.corrections.models import Revision
 
 CORPUS_SAMPLE = 25_000  # trees
 FILE_SAMPLE = 500
 KEPT_CORPORA, KEPT_FILES = 16, 4096
-METADATA = ("ID", "CODE", "META")  # what may stand under the wrapper without being a root
 SEVERAL_ROOTS = _("That would give the tree several roots. In this corpus, everything stands under one top phrase.")
 
 
@@ -47,36 +48,53 @@ def allows_roots(sentence: Sentence, tree: Tree) -> bool:
 
 
 def _count_roots(tree: Tree) -> int:
-    return sum(daughter.label() not in METADATA for daughter in tree)
+    return sum(not is_metadata(daughter.label(), depth=1) for daughter in tree)
 
 
 @lru_cache(maxsize=KEPT_CORPORA)
 def _has_several_roots(corpus: Corpus, _stamp: tuple[object, ...]) -> bool:
     forest = _as_uploaded(spread_over_files(corpus, CORPUS_SAMPLE), CORPUS_SAMPLE)
-    is_metadata = np.array([label in METADATA for label in forest.labels], bool)[forest.label]
-    roots = np.bincount(forest.sentence[(forest.depth == 1) & ~is_metadata])
+    roots = np.bincount(forest.sentence[(forest.depth == 1) & ~forest.is_metadata])
     return bool((roots > 1).any())
 
 
-def without_stray_spaces(sentence: Sentence, tree: Tree) -> Tree:
-    """Return the tree with underscores for the spaces in its new words, unless its file has words with spaces."""
-    if not any(len(leaf[0].split()) > 1 for leaf in _new_leaves(sentence, tree)) or joiner(sentence.file) == " ":
+def in_files_spelling(sentence: Sentence, tree: Tree) -> Tree:
+    """Return the tree with the spaces and round brackets in its new words written as its file writes them."""
+    if all(_spelt(leaf[0], sentence.file) == leaf[0] for leaf in _new_leaves(sentence, tree)):
         return tree
     tree = tree.copy(deep=True)
     for leaf in _new_leaves(sentence, tree):
-        leaf[0] = "_".join(leaf[0].split())
+        leaf[0] = _spelt(leaf[0], sentence.file)
     return tree
+
+
+def _spelt(word: str, file: File) -> str:
+    if len(word.split()) > 1 and joiner(file) == "_":
+        word = "_".join(word.split())
+    if round_brackets.TYPED.search(word):
+        word = round_brackets.spelt(word, _brackets_of(file, file.created, file.corpus.edition))
+    return word
+
+
+@lru_cache(maxsize=KEPT_FILES)
+def _brackets_of(file: File, _created: datetime, _edition: int) -> Spelling:
+    """Follow the file's words, or else the corpus's, or else its tags."""
+    for sentences in (file.sentences.order_by("number"), spread_over_files(file.corpus, CORPUS_SAMPLE)):
+        forest = _as_uploaded(sentences, CORPUS_SAMPLE)
+        if spelling := round_brackets.spelling_among(Vocabulary(forest).counts.items()):
+            return spelling
+    return round_brackets.spelling_of_tags({*forest.categories, *file.corpus.tagset.words}) or round_brackets.PENN
 
 
 def with_files_joiner(sentence: Sentence, tree: Tree) -> Tree:
     """Rejoin the new words of a suggested tree. They come in the corpus's way, which need not be this file's."""
     has_new_underscores = "_" in "".join(leaf[0] for leaf in _new_leaves(sentence, tree)) and "_" not in sentence.text
     if not has_new_underscores or joiner(sentence.file) == "_" or _corpus_joiner(sentence.file.corpus) == " ":
-        return without_stray_spaces(sentence, tree)
+        return in_files_spelling(sentence, tree)
     tree = tree.copy(deep=True)
     for leaf in _new_leaves(sentence, tree):
         leaf[0] = leaf[0].replace("_", " ")
-    return tree
+    return in_files_spelling(sentence, tree)
 
 
 def _new_leaves(sentence: Sentence, tree: Tree) -> Iterator[Tree]:

@@ -6,7 +6,7 @@ from detection.messages import Refusal, _
 from detection.treebank.edits import Edit, WrongSelection
 from detection.treebank.edits.labels import checked, relabel
 from detection.treebank.forest import Path
-from detection.treebank.trees import holds_word, is_empty_element, node_at, parse, path_of, walk, words_of
+from detection.treebank.trees import holds_word, is_empty_element, node_at, parse, path_of, walk
 
 KEEP = "@"  # in a template, `(@ 1.0)` is the old subtree at that path, and `(N @1.0)` is its word
 
@@ -100,7 +100,7 @@ def add_empty(tree: Tree, edit: Edit) -> Tree:
     """Add an empty element, such as `(NP-SUB *E*)`, as a sister."""
     text = edit.text.strip()
     new = parse(text if text.startswith("(") else f"({text})")[0]
-    if words_of(Tree("", [new])):
+    if not all(map(is_empty_element, new.subtrees(holds_word))):
         raise Refusal(_("Give a label and an empty element, such as NP-SUB *E*."))
     mother, span = _selection(tree, edit)
     mother.insert(span.start if edit.op == "empty_before" else span.stop, new)

@@ -6,6 +6,7 @@ from unicodedata import normalize
 from nltk import Tree
 
 from detection.messages import Refusal, _
+from detection.treebank.brackets import WIDE_SPACES
 from detection.treebank.edits import Edit, WrongSelection
 from detection.treebank.edits.labels import checked, make_head
 from detection.treebank.head_marks import mark_of
@@ -22,9 +23,9 @@ def _word_node(node: Tree) -> Tree:
 
 
 def _checked(word: str) -> str:
-    word = word.strip()
-    if not word or re.search(r"[()\0\r\n]", word):
-        raise Refusal(_("A word cannot be empty or hold round brackets."))
+    word = word.strip() or "".join(re.findall(WIDE_SPACES, word))
+    if not word or re.search(r"[\0\r\n]", word):
+        raise Refusal(_("A word cannot be empty or hold a line break."))
     return word
 
 

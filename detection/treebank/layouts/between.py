@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 TREE_START = r"\(\s*+[^\s()]*+\s*+\("
 COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
 
@@ -18,20 +20,19 @@ LINES = (
 LINE = re.compile(rf"\n(?![\s(<])(?:{'|'.join(LINES)}|(?P<before_tree>{IDENTIFIER}))")
 
 LONGEST_ELEMENT = 2000  # characters
-TAG = rf"<(?!/?[sS][ \t>])[A-Za-z/?!][^<>]{{0,{LONGEST_ELEMENT}}}+>(?![^(<\n]*+\))"  # but no frame, and no word
-TEXT_OF_ELEMENT = rf"(?:(?!{TREE_START})[^<]){{0,{LONGEST_ELEMENT}}}+(?=</(?![sS]>))"
+NO_FRAME = r"(?!/?[sS][ \t>])"
+TAG = rf"[A-Za-z/?!][^<>]{{0,{LONGEST_ELEMENT}}}+>(?![^(<\n]*+\))"  # after its `<`. A word is followed by a bracket.
+TEXT_OF_ELEMENT = rf"(?:(?!{TREE_START})[^<]){{0,{LONGEST_ELEMENT}}}+(?=</{NO_FRAME})"
 REST_OF_LINE = rf"(?:(?!{TREE_START})[^<\n])*+"
-SGML = re.compile(rf"\n[ \t]*+(?:(?!</){TAG}{TEXT_OF_ELEMENT}|{TAG}{REST_OF_LINE})++(?P<before_tree>(?=\())?")
-SOME_TAG = re.compile(TAG)
+MARKUP = rf"(?:(?!/){TAG}{TEXT_OF_ELEMENT}|{TAG}{REST_OF_LINE})"
+SGML = regex.compile(rf"<{NO_FRAME}(?<=\n[ \t]*<){MARKUP}(?:<{NO_FRAME}{MARKUP})*+(?P<before_tree>(?=\())?")
 END_TAG_AFTER_TREE = re.compile(r"</(?:(?<=\)</)|(?<=\) </))(?![sS]>)[\w:-]++>(?=[ \t]*+[\n<])")
 
 
 def blanked(text: str) -> str:
     """Return the text with spaces for all that is no sentence. A tree that follows such text starts a line."""
     text = LINE.sub(_blank, COMMENT.sub(_blank_comment, text))
-    if SOME_TAG.search(text):
-        text = END_TAG_AFTER_TREE.sub(_blank, SGML.sub(_blank, text))
-    return text
+    return END_TAG_AFTER_TREE.sub(_blank, SGML.sub(_blank, text))
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -37,9 +37,9 @@ def find_sentences(text: str) -> list[Place]:
     for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
         if old[-1] in text and old[0] in text:
             text = text.replace(old, new)
-    if text.count("\n") > limits.SENTENCES and max(text.count("\n("), text.count("<s")) > limits.SENTENCES:
-        raise _too_many()
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
+    if narrow.count(b"\n") > limits.SENTENCES and max(narrow.count(b"\n("), narrow.count(b"<s")) > limits.SENTENCES:
+        raise _too_many()
     whole, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
     del narrow
     view = blanked(whole)
@@ -87,6 +87,9 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
     blocks = list(pairwise([*starts, len(view)]))
     opened, closes = _brackets(view, starts)
     irregular = [block for block, close in zip(blocks, closes, strict=True) if not view[close : block[1]].isspace()]
+    if not irregular:
+        yield from zip(starts, closes, strict=True)
+        return
     if (without := _without_brackets_in_words(view, irregular)) != view:
         view = without
         opened, closes = _brackets(view, starts)

@@ -5,7 +5,8 @@ const STEP = "  ";
 const DEEPEST = 40; // levels of indentation, so that a text of opening brackets stays small
 const LONGEST = 50_000; // characters; a longer text is left as it is
 const WIDTH = 42; // columns that words may fill
-const PIECE = /\([^(]*|[^(]+/g; // a node up to the next one, or what stands before the first
+// Where a node starts. A bracket after a backslash, or as in `()`, `(s)` and `(/SS`, may be part of a word.
+const NODE_START = /(?<!\\)(?=\((?![^\s()]*\s*\)|\/[A-Z]))/;
 
 /**
  * Give each phrase a line, as deep as the brackets before it put it. Words that are sisters share a line while they fit.
@@ -15,7 +16,7 @@ export function indented(text) {
   if (text.length > LONGEST) return text;
   const lines = [""];
   let [depth, before] = [0, ""];
-  for (const piece of text.match(PIECE) ?? []) {
+  for (const piece of text.split(NODE_START)) {
     const closers = piece.split(")").length - 1;
     const node = piece.trim().replace(/\)\s+(?=\))/g, ")");
     const line = lines.at(-1) + (/\s$/.test(before) ? " " : "") + node;
@@ -23,7 +24,7 @@ export function indented(text) {
     const afterPhrase = /\)\s*\)/.test(before);
     if (isAtStart || (closers && !afterPhrase && line.length <= WIDTH)) lines[lines.length - 1] = line;
     else lines.push(STEP.repeat(Math.min(DEEPEST, Math.max(0, depth))) + node);
-    depth += Number(piece.startsWith("(")) - closers;
+    depth += piece.split("(").length - 1 - closers;
     before = piece;
   }
   return lines.join("\n");

@@ -11,8 +11,10 @@ from nltk import Tree
 
 from detection.messages import Refusal, _
 from detection.recovery.repairs import is_plain
+from detection.treebank.brackets import parts
 from detection.treebank.difference import brackets, real_words
 from detection.treebank.forest import Forest
+from detection.treebank.layouts import notations
 from detection.treebank.layouts.sentences import find_sentences
 from detection.treebank.letters import spelt_for
 from detection.treebank.splicing import encode
@@ -46,7 +48,7 @@ def laid_out(sentence: Sentence, tree: Tree, draft: str = "") -> str:
         like = sentence.file.sentences.filter(problem__isnull=True).values_list("text", flat=True).first() or ""
     elif sentence.problem and len(draft.splitlines()) == len(like.splitlines()):
         like = draft
-    text = spelt_for(write_like(conventions.without_stray_spaces(sentence, tree), like), sentence.file.encoding)
+    text = spelt_for(write_like(conventions.in_files_spelling(sentence, tree), like), sentence.file.encoding)
     if sentence.problem and len(find_sentences(text)) > 1:  # a line at the margin would start a sentence of its own
         return AT_MARGIN.sub(" (", text)
     return text
@@ -57,6 +59,11 @@ def check_storable(sentence: Sentence, text: str) -> None:
     encode(text, sentence.file.encoding, sentence.file.name)
     if find_sentences(text) != [(0, len(text), 1)]:
         raise Refusal(_("This tree would not be read back as one sentence. Check its words for <s> and /* marks."))
+    names = sentence.file.notations
+    if names and parts(notations.plain(notations.written(text, "", names), names)) != parts(text):
+        raise Refusal(
+            _("This tree cannot be written in its file's layout. Check its labels for ## and its words for brackets.")
+        )
 
 
 def record(
