@@ -15,7 +15,7 @@ PIECE = re.compile(
 LOOSE_PART = re.compile(rf"\)|{WORD}")
 
 # Where a round bracket may belong to a word. Each pattern's first group holds the brackets in question.
-LEAF_START = r"\([^\s()]++\s++"
+LEAF_START = r"\([^\s()]++[ \t\r\n]++"
 SURELY_IN_WORDS = [
     re.compile(rf"{LEAF_START}(\()(?=\s*+\))"),  # `(CH ()`
     re.compile(r"([()])/(?<=[\s+]..)[A-Z]++(?=\)|\s*+\+)"),  # a tagged morpheme: `(L (/SS)`, `(NP a/SL + )/SS)`

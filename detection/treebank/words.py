@@ -17,11 +17,11 @@ def is_metadata(label: str, depth: int) -> bool:
 
 def words_among(nodes: Iterable[Node]) -> list[str]:
     """Return the words of one tree's nodes, which come in reading order. `Forest.is_word` says the same of many."""
-    words, metadata_depth = [], None
+    words, code_depth = [], None
     for label, word, depth in nodes:
-        if metadata_depth is None or depth <= metadata_depth:
-            metadata_depth = depth if is_metadata(label, depth) else None
-        if word and metadata_depth is None and not is_empty(label, word):
+        if code_depth is None or depth <= code_depth:
+            code_depth = depth if label == CODE else None
+        if word and code_depth is None and not is_metadata(label, depth) and not is_empty(label, word):
             words.append(word)
     return words
 

@@ -42,6 +42,8 @@ def write_like(tree: Tree, old: str) -> str:
     earlier = earlier_words([leaf.word for leaf in leaves], [chain[-1][0] for chain, _closers in chains])
     inner_gap = _usual(each.gap for leaf in leaves for each in leaf.openings[1:] if each.depth > 1)
     outer_gap = _usual(leaf.openings[0].gap for leaf in leaves[1:])
+    if leaves:  # nothing stood before the first word, but something may now
+        leaves[0].openings[0] = leaves[0].openings[0]._replace(gap=outer_gap)
     newline = re.search(r"\r\n|\r|\n", old)
 
     text, line, depth, anchors = "", "", 0, [0] * 2

@@ -10,7 +10,7 @@ COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)
 NUMBER = r"(?:[A-Za-z_-]++ ?[:=][ \t]*+)?[-+]?(?:\d++(?:[.,]\d++)?(?:[eE][-+]?\d++)?|inf(?:inity)?\b|nan\b)"
 SCORES = rf"(?i:{NUMBER}(?:[ \t,;]++{NUMBER})*+)[ \t]*+(?=\n)"
 WITH_DIGIT = r"(?=[^\s()<]*?\d)[^\s()<]++"
-IDENTIFIER = rf"{WITH_DIGIT}(?:[ \t]++(?={TREE_START})|\t++)|[^\s()<][^()\t\n]*+(?:\t[^()\t\n]*+)++(?=\()"
+IDENTIFIER = rf"{WITH_DIGIT}(?:[ \t]++(?={TREE_START})|\t++)|[^\s()<][^()\t\n]*+(?:\t[^()\t\n]*+)++(?={TREE_START})"
 LINES = (
     r"(?:[#;]|%%|//|\*x\*)(?![ \t]*+\))[^\n]*+",  # a comment or a banner, but not a word that starts its line
     SCORES,
@@ -21,11 +21,12 @@ LINE = re.compile(rf"\n(?![\s(<])(?:{'|'.join(LINES)}|(?P<before_tree>{IDENTIFIE
 
 LONGEST_ELEMENT = 2000  # characters
 NO_FRAME = r"(?!/?[sS][ \t>])"
-TAG = rf"[A-Za-z/?!][^<>]{{0,{LONGEST_ELEMENT}}}+>(?![^(<\n]*+\))"  # after its `<`. A word is followed by a bracket.
+END_OF_WORD = r"[^()<\n]*+\)[^<\n]*+\n"
+TAG = rf"[A-Za-z/?!][^<>]{{0,{LONGEST_ELEMENT}}}+>(?!{END_OF_WORD})"  # after its `<`
 TEXT_OF_ELEMENT = rf"(?:(?!{TREE_START})[^<]){{0,{LONGEST_ELEMENT}}}+(?=</{NO_FRAME})"
 REST_OF_LINE = rf"(?:(?!{TREE_START})[^<\n])*+"
 MARKUP = rf"(?:(?!/){TAG}{TEXT_OF_ELEMENT}|{TAG}{REST_OF_LINE})"
-SGML = regex.compile(rf"<{NO_FRAME}(?<=\n[ \t]*<){MARKUP}(?:<{NO_FRAME}{MARKUP})*+(?P<before_tree>(?=\())?")
+SGML = regex.compile(rf"<{NO_FRAME}(?<=(?:\n|</[sS]>)[ \t]*<){MARKUP}(?:<{NO_FRAME}{MARKUP})*+(?P<before_tree>(?=\())?")
 END_TAG_AFTER_TREE = re.compile(r"</(?:(?<=\)</)|(?<=\) </))(?![sS]>)[\w:-]++>(?=[ \t]*+[\n<])")
 
 

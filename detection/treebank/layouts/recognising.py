@@ -21,7 +21,7 @@ TREE_LINE = re.compile(rf"(?:(?:^|[\r\n])(?:{IDENTIFIER})?|>)[ \t\xa0]*+{TREE_ST
 TAGGED_WORD = re.compile(r"\([A-Za-z][!-'*-~]*+\s*+\([A-Za-z][!-'*-~]*+ [^()\r\n]++\)\s*+[()]")  # as in `(NP (N a))`
 CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
 CONTROLS_PER_BRACKET = 4  # compressed data has 13, and UTF-16 trees that are read as UTF-8 have under 1
-START = 100_000  # bytes, in which a format shows itself
+START = 50_000  # bytes, in which a format shows itself
 PHOTOSHOP = b"8BPS"  # how its pictures start, which share `.psd` with CorpusSearch
 
 
@@ -35,11 +35,9 @@ def reason_to_pass_over(file: File, encoding: str) -> Message | None:
         return DOCUMENTATION
     if file.content.startswith(PHOTOSHOP):
         return NO_TREES
-    if is_named_as_trees:
-        start = webencodings.decode(file.content[:START], encoding)[0]
-        return None if TREE_LINE.search(start) else format_without_brackets(start)
-    text = webencodings.decode(file.content, encoding)[0]
-    return None if _shows_trees(text) else format_without_brackets(text) or NO_TREES
+    if reason := format_without_brackets(webencodings.decode(file.content[:START], encoding)[0]):
+        return reason
+    return None if is_named_as_trees or _shows_trees(webencodings.decode(file.content, encoding)[0]) else NO_TREES
 
 
 def hides_trees(file: File, encoding: str) -> bool:

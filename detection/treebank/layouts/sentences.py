@@ -28,14 +28,14 @@ INDENT = re.compile(r"\n([ \t]*+)\(")
 OPENER = re.compile(r"\(\s*+([^\s()]*+)\s*+(\(?)")
 BRACKET = re.compile(r"\(|\)\s*")
 TREE_PART = re.compile(r"\)\s*+\)|\([^()]*+\(|\([A-Z]\S*+ [^()]*+\)\s*+\(")
-LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n"} | dict.fromkeys(
+LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n", " \u3000)": " ?)"} | dict.fromkeys(
     "\ufeff\xa0\u2003\u200b\u202f\u3000\x1a\f", " "
 )
 
 
 def find_sentences(text: str) -> list[Place]:
     for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
-        if old[-1] in text and old[0] in text:
+        if all(character in text for character in old):
             text = text.replace(old, new)
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
     if narrow.count(b"\n") > limits.SENTENCES and max(narrow.count(b"\n("), narrow.count(b"<s")) > limits.SENTENCES:

@@ -8,16 +8,13 @@ from detection.treebank.brackets import PIECE
 from detection.treebank.labels import category
 from detection.treebank.layouts.notation import sample_of
 
-WITHOUT_BRACKETS = {
-    _("It is in NEGRA's export format, whose branches may cross. Convert it to continuous brackets first."): re.compile(
-        r"^#(?:BOS|FORMAT|BOT)[ \t]++\w", re.MULTILINE
-    ),
-    _("It is in TIGER-XML, whose branches may cross. Convert it to continuous brackets first."): re.compile(
-        r"<(?:graph\s[^<>]*?root=|terminals>)"
-    ),
-    _("It is in CoNLL-U, which holds dependencies and no phrases."): re.compile(
-        r"^1(?:\t[^\t\r\n]*+){9}\r?$", re.MULTILINE
-    ),
+NEGRA = _("It is in NEGRA's export format, whose branches may cross. Convert it to continuous brackets first.")
+TIGER = _("It is in TIGER-XML, whose branches may cross. Convert it to continuous brackets first.")
+CONLL = _("It is in CoNLL-U, which holds dependencies and no phrases.")
+WITHOUT_BRACKETS = {  # each with its sign
+    NEGRA: re.compile(r"\n#(?:BOS[ \t]++\d[^\n]*+\n\S++\s++[^\s(]|FORMAT[ \t]++\d|BOT[ \t]++[A-Z])"),
+    TIGER: re.compile(r"<(?:graph\s[^<>]*?root=|terminals>)"),
+    CONLL: re.compile(r"\n1(?:\t[^\t\n]*+){9}(?!\t)"),
 }
 DISCONTINUOUS = _(
     "It has discontinuous brackets, with positions in place of the words' order. Convert it to continuous ones first."
@@ -33,7 +30,7 @@ ENOUGH_TAGS = 10  # to stop looking, since this is asked of every file
 
 
 def format_without_brackets(text: str) -> Message | None:
-    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search(text)), None)
+    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search("\n" + text)), None)
 
 
 def format_with_brackets(texts: Sequence[str]) -> Message | None:
