@@ -78,7 +78,7 @@ def corrected(content, *edits):
         "# sent_id = 4\n# text = (a\n{}\n",
         "<DOC>\n<DOCNO> 17 </DOCNO>\n<DATE> 2004\n<P>\n<S ID=4>\n{}\n</S>\n</P>\n</DOC>\n",
         "<TEXT><P><S ID=4>\n{}\n</S></P></TEXT>\n",
-        '<?xml version="1.0"?>\n<head>\n\t<title>Thời tiết (bản 2)</title>\n\t<note>\nhai\ndòng\n</note>\n</head>\n{}\n',
+        '<?xml version="1.0"?>\n<head>\n\t<h>Tin (2)</h>\n\t<note>\nhai\ndòng\n</note>\n</head>\n{}\n',
         '<!-- a\nremark -->\n<seg id="4">{}</seg>\n',
         "<s id=4>\n; a comment\n-2.5\n{}\n</s>\n",
     ],

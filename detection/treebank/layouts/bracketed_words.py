@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from detection.treebank.brackets import Piece
 from detection.treebank.layouts.notation import WordNotation, sample_of
 
-WORD = r"\(\s*+(?P<word>(?:\s*+(?:\\[()](?=[^(]*?\)\s*+\))|[^\s()]))++|[()](?=\)))\s*+\)"
+TAG = r"\((?P<pad>\s*+)(?P<tag>[^\s()]++)(?P<space>\s*+)"
+TEXT = r"(?:\s*+(?:\\[()](?=[^(]*?\)\s*+\))|[^\s()]))++|[()](?=\))"  # with escaped brackets, or one bare bracket
+WORD = rf"(?P<opening>\(\s*+)(?P<word>{TEXT})(?P<end>\s*+)\)"
 INNERMOST = re.compile(r"\([^()]*+\)")
 LONE_WORD = re.compile(r"\([^\s()]++\)")
 EMPTY_TAG, MISSING_TAG = "-NONE-", "UNTAGGED"  # for what stands among sisters without a tag, as in `(SBAR (0) (S …))`
@@ -14,7 +16,7 @@ EMPTY_TAG, MISSING_TAG = "-NONE-", "UNTAGGED"  # for what stands among sisters w
 
 class BracketedWords(WordNotation):
     name = "bracketed words"
-    pattern = re.compile(rf"(?P<opening>\(\s*+(?P<tag>[^\s()]++)(?P<space>\s*+))?{WORD}(?(opening)(?=\s*+\)))")
+    pattern = re.compile(rf"(?:{TAG})?{WORD}(?(tag)(?=\s*+\)))")
 
     def fits(self, texts: Sequence[str]) -> bool:
         """`(NN (air minum))` alone could be a phrase over a tagged word. Most of a file's brackets cannot."""
@@ -31,17 +33,12 @@ class BracketedWords(WordNotation):
         return f"({_tag_for(found['word'])} {found['word']})"
 
     def written_word(self, leaf: Piece, originals: list[re.Match[str]], text: str) -> str:
-        if originals and not originals[0]["tag"] and leaf.label == _tag_for(leaf.word) and _has_sister(leaf, text):
-            return f"({leaf.word}"
-        if not originals or not originals[0]["tag"]:
-            return f"({leaf.label} ({leaf.word})"
-        found = originals[0]
-        written = found.string
-        before_tag, before_word = (
-            written[found.start() : found.start("tag")],
-            written[found.end("tag") : found.start("word")],
-        )
-        return before_tag + leaf.label + before_word + leaf.word + written[found.end("word") : found.end()]
+        found = originals[0] if originals else None
+        if found and found["tag"]:
+            return f"({found['pad']}{leaf.label}{found['space']}{found['opening']}{leaf.word}{found['end']})"
+        if found and leaf.label == _tag_for(leaf.word) and _has_sister(leaf, text):
+            return f"{found['opening']}{leaf.word}{found['end']}"  # the leaf's own bracket closes it
+        return f"({leaf.label} ({leaf.word})"
 
 
 def _tag_for(word: str) -> str:

@@ -12,7 +12,7 @@ from detection.treebank.brackets import Piece, pieces
 from detection.treebank.labels import is_empty
 from detection.treebank.word_pairs import earlier_words
 
-SAMPLE = 20  # sentences
+SAMPLE = 7  # sentences
 
 
 class Notation(ABC):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from detection.messages import Message, _
 from detection.treebank.brackets import PIECE
@@ -26,7 +27,7 @@ POSITION = re.compile(r"\d{1,4}(?==|$)")
 PHRASE_LABEL = re.compile(r"(?:WH)?(?:NP|VP|PP|AP|ADJP|ADVP)|QP|PRT|NX|NAC|CONJP|INTJ|LST|FRAG|S|SBAR|SBARQ|SQ|SINV")
 TAGGED_MORPHEME = re.compile(r"/[A-Z]")  # as in Sejong's `(NP 책/NNG)`
 MOST = 0.8  # of a sample's words
-ENOUGH_TAGS = 10  # to stop looking, since this is asked of every file
+ENOUGH_TAGS = 5  # a lead that ends the count, which is made for each of thousands of files
 
 
 def format_without_brackets(text: str) -> Message | None:
@@ -57,13 +58,14 @@ def _has_positions_for_words(text: str) -> bool:
 def _has_phrases_for_tags(sample: Sequence[str]) -> bool:
     """Nearly all words stand straight under a phrase's label, and some of them stand there with others."""
     under_phrases, under_tags, has_company = 0, 0, False
-    for text in sample:
-        for _pad, label, _space, word, tail in PIECE.findall(text):
-            if word and PHRASE_LABEL.fullmatch(category(label)) and not TAGGED_MORPHEME.search(word):
-                under_phrases += 1
-                has_company |= " " in word or ")" not in tail
-            elif word:
-                under_tags += 1
-        if under_tags > ENOUGH_TAGS and under_tags > under_phrases:
+    for piece in chain.from_iterable(map(PIECE.finditer, sample)):
+        if not (word := piece["word"]):
+            continue
+        if PHRASE_LABEL.fullmatch(category(piece["label"])) and not TAGGED_MORPHEME.search(word):
+            under_phrases += 1
+            has_company |= " " in word or ")" not in piece["tail"]
+        else:
+            under_tags += 1
+        if under_tags > under_phrases + ENOUGH_TAGS:
             return False
     return has_company and under_phrases > MOST * (under_phrases + under_tags)
