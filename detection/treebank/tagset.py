@@ -35,6 +35,7 @@ class Tagset:
     word_suffixes: dict[str, str] = field(default_factory=dict)
     phrase_suffixes: dict[str, str] = field(default_factory=dict)
     interrogatives: list[str] = field(default_factory=list)  # the wh-phrases whose labels do not start with W
+    rejected: list[str] = field(default_factory=list)
 
     def is_word_tag(self, category: str) -> bool:
         return category in self.words or self._is_derived(category, self.word_suffixes)
