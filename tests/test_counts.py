@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from detection.arrays import mix, places_in_groups
+from detection.chances import calibrated, chance_of, slip_chance
 from detection.ranking import families
-from detection.ranking.chances import calibrated, chance_of, slip_chance
 from detection.ranking.context_counts import ContextCounts
 from detection.ranking.prediction import predict
 from detection.ranking.slips import clarity, is_omission, slip_scores

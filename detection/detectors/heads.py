@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Floats, Ints, Mask, group, mix
+from detection.chances import slip_chance
 from detection.detectors.usage import NEARLY_ALWAYS
 from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
-from detection.ranking.chances import slip_chance
 from detection.ranking.links import category_pattern
 from detection.ranking.suspects import Evidence
 from detection.treebank.edits import Edit

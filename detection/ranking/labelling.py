@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints, group, mix
+from detection.chances import calibrated
 from detection.findings import Finding, Flag
 from detection.ranking.alternatives import admissible
-from detection.ranking.chances import calibrated
 from detection.ranking.context_counts import ContextCounts
 from detection.ranking.prediction import predict
 from detection.ranking.questions import Question

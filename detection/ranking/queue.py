@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from detection.chances import chance_of
 from detection.findings import Finding, Study
 from detection.ranking import families, labelling
-from detection.ranking.chances import chance_of
 from detection.ranking.merging import explained, merge
 from detection.ranking.questions import QUESTIONS
 from detection.ranking.spreading import spread

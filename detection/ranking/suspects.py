@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Floats, Ints
+from detection.chances import log_odds_of
 from detection.findings import Finding, Kind, Study
-from detection.ranking.chances import log_odds_of
 from detection.treebank.features import codes
 
 KINDS = list(Kind)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from detection.arrays import Floats, Ints, group, mix
+from detection.chances import calibrated
 from detection.detectors.attachment.configurations import CONTRAST, NEIGHBOURS, Configuration, Configurations
 from detection.findings import Finding, Flag, Kind
-from detection.ranking.chances import calibrated
 from detection.ranking.suspects import KINDS, Suspects
 from detection.treebank.features import NodeFeatures, at
 from detection.treebank.forest import NONE

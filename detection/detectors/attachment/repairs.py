@@ -5,11 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from detection.arrays import Mask, mix
+from detection.chances import calibrated
 from detection.detectors.attachment.changes import Change
 from detection.detectors.attachment.configurations import Configurations
 from detection.detectors.attachment.scoring import MOVES, Places, scored
 from detection.findings import Finding, Flag, Kind
-from detection.ranking.chances import calibrated
 from detection.ranking.suspects import KINDS, Suspects
 from detection.structure.trees import UNWRAP, WRAP
 from detection.treebank.features import NodeFeatures, codes

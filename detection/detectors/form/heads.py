@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints
-from detection.detectors.form.usage import is_regular
+from detection.chances import SLIP_RATE, slip_chance
 from detection.findings import Finding, Fix, Flag, Kind
 from detection.messages import Message, _
-from detection.ranking.chances import SLIP_RATE, slip_chance
 from detection.ranking.links import Patterns, category_pattern
 from detection.ranking.questions import RELABEL
 from detection.treebank.edits import Edit
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import Label
+from detection.treebank.typos.usage import is_regular
 
 HEAD = _("{found} is not a usual head of {mother}, and heads it only {times}.")
 MOVE_MARK = _("Move the head mark from {found} to {usual}")

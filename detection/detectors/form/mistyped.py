@@ -1,139 +1,101 @@
-"""Labels that are neither legal nor a convention of the corpus, each with what was probably meant."""
+"""Put the readings of a mistyped label into a flag, a reason and fixes that agree with each other."""
 
-from detection.arrays import Ints
-from detection.detectors.form.readings import Reader, Reading
-from detection.detectors.form.suggestions import describe
-from detection.detectors.form.usage import CERTAIN, FEWEST_REGULAR, Level, Usage, is_regular
-from detection.findings import Finding
-from detection.ranking.chances import SLIP_RATE, slip_chance
+from detection.findings import Finding, Fix, Flag, Kind
+from detection.messages import Message, _
+from detection.ranking.links import Patterns, named
+from detection.ranking.questions import RELABEL
+from detection.treebank.edits import Edit
 from detection.treebank.features import NodeFeatures
-from detection.treebank.forest import Forest
-from detection.treebank.labels import category
+from detection.treebank.labels import Label, respelled
+from detection.treebank.search.pattern import escaped
+from detection.treebank.typos.judging import Typo, find_typos
+from detection.treebank.typos.readings import Reader, Reading
+from detection.treebank.typos.usage import Level, Usage
 
-WORTH_FLAGGING = 0.1  # without a tag set, a rare label with a lower chance is just a rare label
-TYPO_RARITY = 4  # a typo is at least this many times rarer than the labels near it
-SLIP_RARITY = round(1 / SLIP_RATE)
-HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal category by this much
-OPEN_ENDED = 2000  # a corpus with more labels than this coins them freely, so that a rare one is no surprise
-SAMPLE = 20  # occurrences by which a repeated label is judged
+MOST_FIXES = 3
+WORTH_SUGGESTING = 0.01  # the probability of a reading other than the first
+
+UNKNOWN = _("{found} is not in the tag set and occurs {times}; the nearest legal label, {usual}, occurs {usual_times}.")
+UNLIKE_ANY = _("{found} is not in the tag set and occurs {times}.")
+NEAR_MISS = _("{found} occurs only {times}, and is spelt almost like {usual}, which occurs {usual_times}.")
+GLUED_TEXT = _("{found} occurs {times}, and seems to hold the start of the word, “{text}”.")
+GLUED_LABELS = _("{found} occurs {times}, and seems to be two labels, {mother} and {usual}.")
+ON_WORD = _("{found} is a phrase label, but stands on a word {times}.")
+ON_PHRASE = _("{found} is a word tag, but stands on a phrase {times}.")
+CHANGE_WORD = _("Change the word to “{word}”, and relabel {found} as {usual}")
 
 
 def mistyped_labels(features: NodeFeatures) -> list[Finding]:
-    usage = Usage(features)
-    suspects = _sort_out(usage)
-    reader = Reader(usage)  # a new one, which knows every convention
-    estimate = _chance_with_tagset if usage.has_tagset else _chance_without_tagset
-    findings = []
-    for label, level in suspects:
-        for node in _judged_nodes(usage, label, level).tolist():
-            readings = reader.weighed(node, level)
-            chance = min(estimate(reader, node, level, next(iter(readings), None)), CERTAIN)
-            if usage.has_tagset or chance >= WORTH_FLAGGING:
-                findings.append(describe(reader, node, level, reader.safe(node, level, readings), chance))
-    return findings
+    reader, typos = find_typos(features)
+    patterns = Patterns(features)
+    return [_describe(reader, patterns, typo) for typo in typos]
 
 
-def _sort_out(usage: Usage) -> list[tuple[str, Level]]:
-    """Accept the legal labels and the conventions, and return the rest. Each is judged beside the commoner ones."""
-    used = usage.commonest_first()
-    for label, level in used:
-        if usage.is_legal(label, level):
-            usage.accept(label, level)
-    reader, suspects = Reader(usage), []
-    for label, level in used:
-        if usage.is_legal(label, level) or _is_convention(reader, label, level):
-            usage.accept(label, level)
-        else:
-            suspects.append((label, level))
-    return suspects
+def _describe(reader: Reader, patterns: Patterns, typo: Typo) -> Finding:
+    node, level, readings, chance = typo
+    usage, typed = reader.usage, reader.features.shown(node)
+    if not readings:
+        reason = Message(UNLIKE_ANY, *_counted(usage, patterns, typed, level))
+        return Finding(node, round(chance, 3), Flag("form", f"{typed} ⇒ ?"), reason, kind=Kind.MISTYPED_LABEL)
+    best, *others = readings
+    # A label that the corpus never uses is no alternative to one that it does.
+    others = [each for each in others if readings[each] >= WORTH_SUGGESTING and usage.times(each.label, level)]
+    fixes = {fix.edit: fix for fix in (_fix(reader, node, reading) for reading in (best, *others))}
+    example = tuple(int(each) for each in usage.nodes[level].get(best.label, ())[:1])
+    return Finding(
+        node,
+        round(chance, 3),
+        Flag("form", f"{typed} ⇒ {_shown(best)}" + (f" {best.text}…" if best.text else ""), example),
+        _reason(usage, patterns, typed, level, best),
+        tuple(fixes.values())[:MOST_FIXES],
+        kind=Kind.MISTYPED_LABEL,
+    )
 
 
-def _judged_nodes(usage: Usage, label: str, level: Level) -> Ints:
-    """Leave out metadata, markers and, unless a tag set forbids them, words that are conjoined under their own tag."""
-    features, nodes = usage.features, usage.nodes[level][label]
-    nodes = nodes[features.real[nodes]]
-    if level is Level.EMPTY:
-        return nodes[~features.forest.is_word[nodes]]  # what the reader takes for a word here is a marker: `(CND *)`
-    if not usage.has_tagset and usage.other_level(label, level) is Level.WORD:
-        last = features.last_daughter[nodes]
-        return nodes[(features.category[last] != features.category[nodes]) | (last == nodes + 1)]
-    return nodes
+def _shown(reading: Reading) -> str:
+    return f"[{reading.mother} {reading.label}]" if reading.mother else reading.label + reading.coindex
 
 
-def _is_convention(reader: Reader, label: str, level: Level) -> bool:
-    usage, times = reader.usage, reader.usage.times(label, level)
-    nodes = _judged_nodes(usage, label, level)
-    if not len(nodes) or (not usage.has_tagset and len(usage.nodes[level]) > OPEN_ENDED):
-        return True
-    if other := usage.other_level(label, level):
-        return is_regular(times, usage.category_times(category(label), other), SLIP_RARITY)
-    if usage.has_tagset and times < FEWEST_REGULAR:
-        return False
-    if not usage.has_tagset and not _is_near_a_common_label(reader, int(nodes[0]), level):
-        return True
-    sample = nodes[:: len(nodes) // SAMPLE + 1].tolist()
-    return sum(_is_typo(reader, node, level) for node in sample) <= len(sample) / 2
-
-
-def _is_near_a_common_label(reader: Reader, node: int, level: Level) -> bool:
-    """Most labels are not, and this spares weighing their trees."""
-    usage, least = reader.usage, TYPO_RARITY * reader.usage.times(reader.features.shown(node), level)
-    return any(each.slips <= 1 and usage.times(each.label, level) >= least for each in reader.readings(node, level))
-
-
-def _is_typo(reader: Reader, node: int, level: Level) -> bool:
-    """A typo is near a much commoner label, and stands where that one does. A convention has places of its own."""
-    usage, contexts, typed = reader.usage, reader.contexts, reader.features.shown(node)
-    reading = next(iter(reader.weighed(node, level)), None)
-    if reading is None or reading.slips > 1:
-        return False
-    if not usage.has_tagset:
-        return _chance_without_tagset(reader, node, level, reading) >= WORTH_FLAGGING
-    times = usage.times(typed, level)
-    is_rare = not is_regular(times, usage.times(reading.label, level), TYPO_RARITY)
-    if reading.text:  # a digit or a sign may also make a tag of its own, as in `V2`
-        return _is_plain_slip(reader, node, reading) and (is_rare or reading.text.isalpha())
-    if _is_plain_slip(reader, node, reading):
-        return times <= HOUSE_SPELLING * usage.category_times(category(reading.label), level)
-    others_alike = contexts.times_alike(typed, level, node) - 1
-    return is_rare and contexts.times_alike(reading.label, level, node) >= others_alike
-
-
-def _is_plain_slip(reader: Reader, node: int, reading: Reading) -> bool:
-    """Tell whether every letter is surely right, so that only a hyphen, a space or case is amiss."""
+def _fix(reader: Reader, node: int, reading: Reading) -> Fix:
+    forest = reader.forest
+    values = {
+        "found": reader.features.shown(node),
+        "usual": _shown(reading) if reading.mother else named(_shown(reading)),
+    }
+    labels = f"{reading.mother}({reading.label}" if reading.mother else reading.label
     if reading.text:
-        follows_function_tag = "-" in reading.label and reading.text.islower()
-        word = reader.forest.words[reader.forest.word[node]]
-        return follows_function_tag or reader.lexicon.is_surely_one_word(reading.text, word)
-    return not (reading.slips or reading.coindex or reading.mother)
+        title = Message(CHANGE_WORD, values | {"word": reader.word(node, reading)})
+        return Fix(title, Edit("unglue", text=f"{labels} {reading.text}{reader.lexicon.joiner}"))
+    if reading.mother:
+        return Fix(Message(RELABEL, values), Edit("unglue", text=labels))
+    indices = reading.coindex and reading.coindex + Label.parse(forest.labels[forest.label[node]]).coindex
+    return Fix(Message(RELABEL, values), Edit("relabel", text=labels + indices))
 
 
-def _chance_with_tagset(reader: Reader, node: int, level: Level, reading: Reading | None) -> float:
-    """Only its other occurrences speak for a label that the tag set forbids, and all who keep the rule against it."""
-    usage, typed = reader.usage, reader.features.shown(node)
-    others = usage.times(typed, level) - 1
-    if other := usage.other_level(typed, level):
-        return slip_chance(others, usage.category_times(category(typed), other) + 1)
-    if reading and _is_plain_slip(reader, node, reading):
-        return 1
-    return slip_chance(others, usage.legal[level].total() + 1)
+def _counted(
+    usage: Usage, patterns: Patterns, typed: str, level: Level
+) -> tuple[dict[str, str | int], dict[str, tuple[str, str]]]:
+    """Return the values and links that every reason has."""
+    return {"found": typed, "times": usage.times(typed, level)}, {"times": _link(patterns, typed, level)}
 
 
-def _chance_without_tagset(reader: Reader, node: int, level: Level, reading: Reading | None) -> float:
-    """Any label may be legal, so a near miss is suspect only as far as the corpus has the usual label in its place."""
-    if reading is None:
-        return 0
-    usage, typed = reader.usage, reader.features.shown(node)
-    times, usual_times = usage.times(typed, level), usage.times(reading.label, level)
-    if _is_plain_slip(reader, node, reading) and not usage.other_level(typed, level):
-        return usual_times / (usual_times + times) if times * TYPO_RARITY <= usual_times else 0
-    if reading.slips > 1 or reading.text or times * SLIP_RARITY > usual_times:
-        return 0
-    if reading.coindex and not _has_partner(reader.forest, node, reading.coindex):
-        return 0
-    return slip_chance(times, reader.contexts.times_alike(reading.label, level, node))
+def _link(patterns: Patterns, label: str, level: Level) -> tuple[str, str]:
+    """Return the search that finds what `Usage.times` counts."""
+    exact = respelled(label) == label  # a search for the name `NP_` would find `NP` too
+    name = patterns.label(label) if exact else rf"/^{escaped(label)}([-=]\d+)*$/"
+    return "pattern", f"{name} {level.value}"
 
 
-def _has_partner(forest: Forest, node: int, index: str) -> bool:
-    """Without a trace to match, the number may belong to the label, as in `NP-OB2`."""
-    return any(leaf[0] == "*" and leaf.endswith(index) for leaf in forest.leaves(forest.sentence[node]))
+def _reason(usage: Usage, patterns: Patterns, typed: str, level: Level, reading: Reading) -> Message:
+    values, links = _counted(usage, patterns, typed, level)
+    if usage.other_level(typed, level):
+        return Message(ON_WORD if level is Level.WORD else ON_PHRASE, values, links)
+    if reading.text:
+        return Message(GLUED_TEXT, values | {"text": reading.text}, links)
+    if reading.mother:
+        return Message(GLUED_LABELS, values | {"mother": reading.mother, "usual": reading.label}, links)
+    if not (usual_times := usage.times(reading.label, level)):
+        return Message(UNLIKE_ANY, values, links)
+    values |= {"usual": reading.label, "usual_times": usual_times}
+    links["usual_times"] = _link(patterns, reading.label, level)
+    return Message(UNKNOWN if usage.has_tagset else NEAR_MISS, values, links)

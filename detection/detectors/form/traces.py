@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 
-from detection.detectors.form.usage import CERTAIN, is_regular
+from detection.chances import slip_chance
 from detection.findings import Finding, Flag, Kind
 from detection.messages import Message, _
-from detection.ranking.chances import slip_chance
 from detection.treebank.features import NodeFeatures
 from detection.treebank.traces import find_traces
+from detection.treebank.typos.usage import CERTAIN, is_regular
 
 TRACE = _("The trace {found} has an index that no other node of the sentence has.")
 RARITY = 4  # lonely traces are a convention unless those with a partner are this many times commoner

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints
+from detection.chances import slip_chance
 from detection.detectors.words.raw_fixes import RawFixes, Site
 from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
-from detection.ranking.chances import slip_chance
 from detection.treebank.forest import Forest
 from detection.treebank.labels import fold
 from detection.treebank.pairing import changed_sentences

@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from detection.arrays import Ints, group, mix
+from detection.chances import slip_chance
 from detection.detectors.usage import NEARLY_ALWAYS
 from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
-from detection.ranking.chances import slip_chance
 from detection.treebank.edits import Edit
 from detection.treebank.features import at
 from detection.treebank.forest import NONE, Forest

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from detection.chances import slip_chance
 from detection.detectors.usage import NEARLY_ALWAYS
 from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
-from detection.ranking.chances import slip_chance
 from detection.treebank.edits import Edit
 from detection.treebank.labels import without_index
 from detection.treebank.search.pattern import escaped

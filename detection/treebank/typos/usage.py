@@ -8,10 +8,8 @@ from enum import StrEnum
 import numpy as np
 
 from detection.arrays import Ints
-from detection.ranking.links import Patterns
 from detection.treebank.features import NodeFeatures
-from detection.treebank.labels import Label, category, respelled
-from detection.treebank.search.pattern import escaped
+from detection.treebank.labels import Label, category
 from detection.treebank.tagset import OWN
 
 CERTAIN = 0.99  # the chance of what cannot be right
@@ -40,7 +38,6 @@ class Usage:
     def __init__(self, features: NodeFeatures) -> None:
         self.features, self.tagset = features, features.tagset
         self.has_tagset = self.tagset.name != OWN
-        self._patterns = Patterns(features)
         self.nodes = {level: _by_label(features, nodes) for level, nodes in _by_level(features).items()}
         self.of_category = {level: _by_category(self.nodes[level]) for level in Level}
         self.legal: dict[Level, Counter[str]] = {level: Counter() for level in Level}  # of the labels in use
@@ -58,12 +55,6 @@ class Usage:
 
     def category_times(self, name: str, level: Level) -> int:
         return sum(self.times(label, level) for label in self.of_category[level].get(name, ()))
-
-    def link(self, label: str, level: Level) -> tuple[str, str]:
-        """Return the search that finds what `times` counts."""
-        exact = respelled(label) == label  # a search for the name `NP_` would find `NP` too
-        name = self._patterns.label(label) if exact else rf"/^{escaped(label)}([-=]\d+)*$/"
-        return "pattern", f"{name} {level.value}"
 
     def commonest_first(self) -> list[tuple[str, Level]]:
         used = [(label, level) for level in Level for label in self.nodes[level]]

@@ -12,8 +12,8 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from detection.detectors.form.usage import Level, Usage
 from detection.treebank.labels import Label
+from detection.treebank.typos.usage import Level, Usage
 
 # How much rarer each slip makes a spelling. Only the ratios between readings matter.
 MARK_SLIP = 0.1  # of a hyphen, a space or case

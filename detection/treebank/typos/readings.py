@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detection.detectors.form import glue, spelling
-from detection.detectors.form.contexts import UNUSED, Contexts
-from detection.detectors.form.usage import PUNCTUATION_TAG, Level, Usage
 from detection.treebank.forest import NONE
 from detection.treebank.labels import fold, without_index
+from detection.treebank.typos import glue, spelling
+from detection.treebank.typos.contexts import UNUSED, Contexts
+from detection.treebank.typos.usage import PUNCTUATION_TAG, Level, Usage
 
 COMMONEST_TAGS = 40  # that are tried on a word whose tag is missing
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints, mix
-from detection.detectors.form.usage import Level, Usage
 from detection.treebank.features import at
 from detection.treebank.forest import NONE
 from detection.treebank.labels import category
+from detection.treebank.typos.usage import Level, Usage
 
 UNUSED = 0.5  # stands in for the count of a legal label that the corpus never uses
 OVERLAP = 0.5  # the power that tempers features which tell much the same

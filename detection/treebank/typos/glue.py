@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.detectors.form.spelling import COMMONEST, letters
-from detection.detectors.form.usage import Level, Usage
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import category, fold
+from detection.treebank.typos.spelling import COMMONEST, letters
+from detection.treebank.typos.usage import Level, Usage
 from detection.treebank.vocabulary import Vocabulary
 
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
