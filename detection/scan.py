@@ -10,6 +10,7 @@ from detection.findings import Finding, Study
 from detection.messages import Refusal, _
 from detection.treebank import tagset
 from detection.treebank.forest import Forest, Path
+from detection.treebank.tagset import Tagset
 lazy from detection.treebank.edits.apply import apply_in_place  # NLTK takes a second to load
 lazy from detection.treebank.trees import one_line, tree_at
 
@@ -17,7 +18,7 @@ lazy from detection.treebank.trees import one_line, tree_at
 @dataclass(frozen=True)
 class Settings:
     detector: str = DEFAULT
-    tagset: str = ""  # by default, the one that covers the corpus
+    tagset: str | Tagset = ""  # a set or its name; by default, the one that covers the corpus
     markov: int = 1
     max_score: float | None = None
 

@@ -58,3 +58,10 @@ def lay_out(node, style, depth=0):
         return f"({node.label()} {node[0]})"
     gap = {"line": " ", "tight": "", "indented": "\n" + "\t" * (depth + 1), "flush": "\n"}[style]
     return f"({node.label()}{gap}{gap.join(lay_out(daughter, style, depth + 1) for daughter in node)})"
+
+
+# Penn's labels, but for one word tag that every tree has.
+WITH_AUX = "".join(
+    f"(S (NP (DT The) (NN {noun})) (VP (AUX is) (ADJP (RB very) (JJ old) (CC and) (JJ grey))) (. .))\n"
+    for noun in ["wall", "gate", "roof", "boat", "coat", "mill"]
+)

@@ -20,7 +20,7 @@ READ = {  # the least role that may GET
         search-list checks-list export-list scans-list flags-list
         flags-spreadsheet occurrences-list occurrences-detail queue-recent queue-again verdicts-list
         queue-withheld verdicts-last notes-list notes-questions assignments-list assignments-choices members-list
-        report-list report-spreadsheet""",
+        report-list report-spreadsheet tagset tagset-list tagset-file""",
     "lead": "adjudication team invitations-list",
 }
 WRITE = {  # the least role that may use any other method
@@ -29,7 +29,8 @@ WRITE = {  # the least role that may use any other method
     "lead": """corpus-detail uploads-list jobs-cancel jobs-retry changes-approve checks-list checks-detail scans-list
         verdicts-adjudicate assignments-list assignments-detail samples-list members-detail members-reset
         invitations-list invitations-detail conflicts-detail
-        files-detail changes-approve-all corpus-trash corpus-restore corpus-purge""",
+        files-detail changes-approve-all corpus-trash corpus-restore corpus-purge
+        tagset-list tagset-file tagset-answer""",
 }
 
 

@@ -41,6 +41,7 @@ def pages(lead):
         "files/",
         "history/",
         "conflicts/",
+        "tagset/?start=own",
     ]
     below += [f"files/{corpus.files[0].pk}/", f"sentences/{second['sentence']}/", f"history/{change['id']}/"]
     below += ["search/", "search/?query=/blink/&op=relabel&text=<blink>", "search/?query=<blink>(", "nowhere/"]

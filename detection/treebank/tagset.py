@@ -1,9 +1,10 @@
-"""Tag sets: the legal labels and their meanings, read from the files in `tagsets/`."""
+"""Tag sets: the legal labels and their meanings, shipped in `tagsets/` or made by a project."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,12 @@ from detection.treebank.labels import Label
 from detection.treebank.own_labels import labels_in_use
 
 FOLDER = Path(__file__).with_name("tagsets")
-NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
+VARIANTS = ("vlsp",)  # of another set, which wins where the two cover a corpus equally
+NAMES = sorted((path.stem for path in FOLDER.glob("*.toml")), key=lambda name: (name in VARIANTS, name))
 OWN = "own"  # stands for "no tag set fits, so the corpus's own labels are used"
+OWN_TITLE = _("the corpus's own labels")
+PROJECT = "project"  # the name of any tag set that a person has edited or written
+UNTITLED = _("the project's tag set")
 MEANINGS = ("phrases", "words", "functions", "word_suffixes", "phrase_suffixes")  # the tables that explain labels
 COVERAGE = 0.9  # the share of nodes whose category a tag set must know to be chosen
 
@@ -53,6 +58,15 @@ class Tagset:
         parts = Label.parse(label)
         return self.knows(parts.category) and all(name in self.functions for name in parts.functions)
 
+    def lists(self, table: str, name: str) -> bool:
+        """Tell whether a function tag, or else a category at either level, is legal."""
+        return name in self.functions if table == "functions" else self.knows(name)
+
+    def without_meanings(self) -> Tagset:
+        """Return what flags and searches depend on."""
+        tables: dict[str, Any] = {table: dict.fromkeys(getattr(self, table), "") for table in MEANINGS}
+        return replace(self, title="", **tables)
+
     def _is_derived(self, category: str, suffixes: dict[str, str]) -> bool:
         return any(category.endswith(suffix) and category.removesuffix(suffix) in self.words for suffix in suffixes)
 
@@ -64,10 +78,22 @@ def load(name: str) -> Tagset:
     return Tagset(name=name, **tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
 
 
-def choose(forest: Forest, name: str = "") -> Tagset:
-    """Return the named tag set, or else the one that covers the corpus best, or else its own labels."""
-    if name and name != OWN:
-        return load(name)
+@cache
+def shipped_texts() -> frozenset[str]:
+    """Return the titles and meanings that have translations. Any other is a person's own text."""
+    shipped = list(map(load, NAMES))
+    meanings = [text for each in shipped for table in MEANINGS for text in getattr(each, table).values()]
+    return frozenset([OWN_TITLE, UNTITLED, *(each.title for each in shipped), *meanings])
+
+
+def choose(forest: Forest, wanted: str | Tagset = "") -> Tagset:
+    """Return the given or named tag set, or else the one that covers the corpus best, or else its own labels."""
+    if isinstance(wanted, Tagset):
+        return wanted
+    if wanted and wanted != OWN:
+        return load(wanted)
+    if wanted == OWN or not len(forest):
+        return _own_labels(forest)
     counts = np.bincount(forest.category[~forest.is_metadata], minlength=len(forest.categories))
     counts[0] = 0
 
@@ -75,14 +101,14 @@ def choose(forest: Forest, name: str = "") -> Tagset:
         return int(counts[[tagset.knows(category) for category in forest.categories]].sum())
 
     best = max(map(load, NAMES), key=coverage)
-    return best if not name and coverage(best) >= COVERAGE * counts.sum() else _own_labels(forest)
+    return best if coverage(best) >= COVERAGE * counts.sum() else _own_labels(forest)
 
 
 def _own_labels(forest: Forest) -> Tagset:
     used = labels_in_use(forest)
     return Tagset(
         name=OWN,
-        title=_("the corpus's own labels"),
+        title=OWN_TITLE,
         phrases=dict.fromkeys(used.phrases, ""),
         words=dict.fromkeys(used.words, ""),
         functions=dict.fromkeys(used.functions, ""),

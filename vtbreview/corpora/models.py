@@ -1,14 +1,23 @@
+import hashlib
 import zlib
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.db import connection, models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from detection.treebank import tagset
+from detection.treebank import tagset, tagset_files
+from detection.treebank.tagset import Tagset
 from vtbreview.accounts.models import User
 from vtbreview.jobs.models import Job, JobQuerySet
+
+KEPT_TAGSETS = 32  # edited ones, which every page needs
+
+
+@lru_cache(maxsize=KEPT_TAGSETS)
+def _parsed(text: str) -> Tagset:
+    return tagset_files.parse(text.encode())
 
 
 class Role(models.TextChoices):
@@ -30,7 +39,10 @@ class CorpusQuerySet(models.QuerySet["Corpus"]):
 
 class Corpus(models.Model):
     name = models.CharField(max_length=100)  # not unique: a refusal would tell an outsider that it exists
-    labels = models.JSONField(null=True)  # the tag set of the last scan
+    labels = models.JSONField(null=True)  # the tag set in force; of a shipped or edited one, the name is enough
+    tagset_file = models.TextField(
+        db_default="", default=""
+    )  # the edited one: TOML keeps an order, which jsonb does not
     edition = models.PositiveIntegerField(default=0)  # counts the imports that changed its files
     double_share = models.PositiveSmallIntegerField(default=0)  # the percentage that two people review
     needs_approval = models.BooleanField(default=False)
@@ -61,10 +73,29 @@ class Corpus(models.Model):
         return str(Role(self.role).label)
 
     @cached_property
-    def tagset(self) -> tagset.Tagset:
-        if self.labels and self.labels["name"] in tagset.NAMES:
+    def tagset(self) -> Tagset:
+        """The tag set in force: that of the last scan, unless a lead has saved one since."""
+        if not self.labels:
+            return Tagset(tagset.OWN, "", {}, {}, {}, [])
+        if self.labels["name"] == tagset.PROJECT:
+            return _parsed(self.tagset_file)
+        if self.labels["name"] in tagset.NAMES:
             return tagset.load(self.labels["name"])
-        return tagset.Tagset(**self.labels) if self.labels else tagset.Tagset(tagset.OWN, "", {}, {}, {}, [])
+        return Tagset(**self.labels)
+
+    @property
+    def edited_tagset(self) -> Tagset | None:
+        """The project's own, which every scan takes unless it names another."""
+        return _parsed(self.tagset_file) if self.tagset_file else None
+
+    @property
+    def sets_edits_aside(self) -> bool:
+        """Whether the last scan named another tag set than the edited one."""
+        return bool(self.tagset_file) and self.tagset.name != tagset.PROJECT
+
+    @property
+    def tagset_version(self) -> str:
+        return hashlib.sha256(self.tagset_file.encode()).hexdigest()[:16]
 
     @property
     def jobs(self) -> JobQuerySet:

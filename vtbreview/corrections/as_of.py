@@ -1,5 +1,6 @@
 """Name the state of a corpus that a search saw, so that a fix can tell whether it is still the same."""
 
+import json
 import zlib
 from typing import NamedTuple
 
@@ -15,8 +16,8 @@ class AsOf(NamedTuple):
 
     @classmethod
     def now(cls, corpus: Corpus, kind: str) -> AsOf:
-        tagset = (corpus.tagset.name, sorted(corpus.tagset.ignored)) if kind == "rule" else None
-        checksum = 1 + zlib.crc32(repr((corpus.edition, tagset)).encode()) % (CHECKSUMS - 1)
+        tagset = vars(corpus.tagset.without_meanings()) if kind == "rule" else None
+        checksum = 1 + zlib.crc32(json.dumps([corpus.edition, tagset], sort_keys=True).encode()) % (CHECKSUMS - 1)
         return cls(last_change(corpus), checksum)
 
     @classmethod

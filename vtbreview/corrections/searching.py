@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +85,7 @@ def search(corpus: Corpus, kind: str, query: str) -> Matches:
 
 
 def _base(corpus: Corpus) -> _Base:
-    stamp = (corpus.created, corpus.edition, corpus.tagset.name, corpus.tagset.ignored)
+    stamp = (corpus.created, corpus.edition)
     with _reading.setdefault(corpus.pk, threading.Lock()):
         base = _bases.pop(corpus.pk, None)
         later = Revision.objects.filter(change__corpus=corpus, change__gt=base.last_change if base else 0)
@@ -93,6 +93,8 @@ def _base(corpus: Corpus) -> _Base:
             change = last_change(corpus)
             taken = snapshot.take(corpus.sentences)
             base = _Base(stamp, change, taken, Index(taken.forest, corpus.tagset))
+        elif base.index.tagset != corpus.tagset:
+            base = replace(base, index=Index(base.taken.forest, corpus.tagset))
         _bases[corpus.pk] = base
     for oldest in list(_bases)[:-KEPT]:
         _bases.pop(oldest, None)

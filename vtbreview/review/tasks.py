@@ -7,6 +7,7 @@ from vtbreview.corpora.questions import Answers
 from vtbreview.jobs.running import Run, job_task
 from vtbreview.review.learning import learn
 from vtbreview.review.services.uploads import run_import, run_scan
+from vtbreview.scans.scanning import adopt_tagset
 lazy from vtbreview.corrections.fixes import Fix  # these load NLTK, which takes a second that an import can spare
 lazy from vtbreview.review.services.fixes import run_fix
 lazy from vtbreview.review.services.recount import recount
@@ -20,7 +21,9 @@ def import_task(run: Run, encoding: str, answers: dict[str, str] | None = None, 
 
 
 @job_task("scan")
-def scan_task(run: Run, **settings: Any) -> None:
+def scan_task(run: Run, tagset_file: str = "", tagset_version: str | None = None, **settings: Any) -> None:
+    if tagset_file:
+        adopt_tagset(run, tagset_file, tagset_version)
     run_scan(run, Settings(**settings))
 
 

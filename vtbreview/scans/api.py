@@ -7,7 +7,6 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from detection.scan import Settings
 from detection.treebank.edits import Edit
 from vtbreview.corpora import api as corpora
 from vtbreview.corpora.access import InCorpus
@@ -30,7 +29,7 @@ class ScanViewSet(mixins.ListModelMixin, InCorpus):
     @extend_schema(request=forms.ScanSettings, responses={202: corpora.JobSerializer})
     def create(self, request: Request, corpus_id: int) -> Response:
         """Scan again. Verdicts are kept."""
-        settings = Settings(**checked(forms.ScanSettings, request.data))
+        settings = forms.settings_from(checked(forms.ScanSettings, request.data))
         job = services.start_scan(corpus=self.corpus, user=self.user, settings=settings)
         return Response(corpora.JobSerializer(job).data, 202)
 

@@ -39,6 +39,14 @@ class RuleCounts(models.Model):
     counts = models.JSONField()
 
 
+class LabelCounts(models.Model):
+    """What the last scan saw of the labels, so that no page has to read the trees."""
+
+    scan = models.OneToOneField(Scan, models.CASCADE, primary_key=True)
+    counts = models.JSONField()  # by the tag set's table, and then by label
+    unlisted = models.JSONField()  # the regular labels outside the tag set, each a name, a table and a count
+
+
 class Check(models.Model):
     """A saved search that stands for one of the project's guidelines."""
 

@@ -12,18 +12,28 @@ from detection.detectors.published import METHODS, Scores, find
 from detection.findings import Finding, Study
 from detection.messages import Message, _
 from detection.scan import Settings, scan
+from detection.treebank import tagset_files
 from detection.treebank.forest import NONE
+from detection.treebank.label_counts import count_labels
 from detection.treebank.search.index import Index
+from detection.treebank.unlisted import regular_unlisted
 from vtbreview import bulk
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.running import Run
-from vtbreview.scans import storing
-from vtbreview.scans.models import FIRST_RANK, RuleCounts, Scan
+from vtbreview.scans import storing, tagsets
+from vtbreview.scans.models import FIRST_RANK, LabelCounts, RuleCounts, Scan
 from vtbreview.scans.storing import Found, FoundFlag, Node, digest
 
 QUICK = 2000  # sentences: up to this size a full scan takes seconds, so no flags are shown ahead of it
 Sourced = list[tuple[int | None, Finding]]  # findings, each with the check that made it, if one did
+
+
+def adopt_tagset(run: Run, text: str, version: str | None) -> None:
+    """Store the tag set that was sent with a scan, unless somebody has saved another since."""
+    with run.writing():
+        corpus = Corpus.objects.get(pk=run.job.subject)
+        tagsets.store(corpus=corpus, tagset=tagset_files.parse(text.encode()), version=version)
 
 
 def scan_corpus(run: Run, settings: Settings, on_stored: Callable[[Corpus], None]) -> None:
@@ -38,7 +48,10 @@ def scan_corpus(run: Run, settings: Settings, on_stored: Callable[[Corpus], None
     with _scanned(run, corpus, taken, settings) as done:
         on_stored(corpus)
         outcome = {"found": done.found, "tagset": done.tagset}
-        run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
+        if len(taken.forest):
+            run.finish(Message(_("Occurrences flagged: {found}. Tag set: {tagset}."), outcome))
+        else:
+            run.finish(Message(_("There is no readable tree to scan.")))
 
 
 @contextmanager
@@ -50,7 +63,8 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
 
     report(0)
     raw_files = snapshot.raw_files(corpus, taken)
-    study, findings = scan(taken.forest, settings, raw_files=raw_files, with_reserve=True, report=report)
+    with_edits = replace(settings, tagset=settings.tagset or corpus.edited_tagset or "")
+    study, findings = scan(taken.forest, with_edits, raw_files=raw_files, with_reserve=True, report=report)
     index = Index(taken.forest, study.tagset)
     sourced: Sourced = [
         (check.pk, finding)
@@ -60,14 +74,18 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
     sourced += [(None, finding) for finding in findings + _rest_of_published(study, findings)]
     flags, found, plain = _flag_rows(taken, sourced), _finding_rows(taken, study, sourced), study.classes(0)
     versions = dict(zip(taken.ids.tolist(), taken.versions.tolist(), strict=True))
+    counts, unlisted = count_labels(taken.forest), regular_unlisted(taken.forest, study.tagset)
     with run.writing():
         corpus.lock()
         storing.store(corpus, flags, found, versions)
-        Corpus.objects.filter(pk=corpus.pk).update(labels=asdict(study.tagset))
+        # A tag set that a lead has saved during the scan stays in force.
+        Corpus.objects.filter(pk=corpus.pk, tagset_file=corpus.tagset_file).update(labels=asdict(study.tagset))
+        LabelCounts.objects.filter(scan__corpus=corpus).delete()
         RuleCounts.objects.filter(scan__corpus=corpus).delete()
         flagged = sum(not finding.reserve for _check, finding in sourced)
         done = corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=flagged)
         RuleCounts.objects.create(scan=done, counts=dict(zip(plain.names, plain.count.tolist(), strict=True)))
+        LabelCounts.objects.create(scan=done, counts=counts, unlisted=unlisted)
         yield done
 
 

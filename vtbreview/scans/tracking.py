@@ -34,11 +34,13 @@ class Comparisons:
         self._forest = read_pairs(tuple(pairs))
         self._differences = {pair: Difference(self._forest, i, i + 1) for pair, i in self._number.items()}
         self._classes: Classes | None = None
+        self._tagset: Tagset | None = None  # that the classes were made with
         self.of = {pair: Comparison(difference) for pair, difference in self._differences.items()}
 
     def rule_now(self, pair: Pair, key: NodeKey, tagset: Tagset) -> str | None:
         """Return the plain rule of a node of the later version, unless it is a word."""
-        self._classes = self._classes or rule_classes(self._forest, tagset, 0)
+        if not self._classes or tagset != self._tagset:
+            self._classes, self._tagset = rule_classes(self._forest, tagset, 0), tagset
         node = self._forest.first[self._number[pair] + 1] + list(self._differences[pair].new_nodes).index(key)
         rule = self._classes.of_node[node]
         return None if rule == NONE else self._classes.names[rule]

@@ -9,7 +9,7 @@ from django.utils.formats import get_format
 from django.utils.translation import gettext
 
 from detection.messages import Message
-from detection.treebank.tagset import MEANINGS, Tagset
+from detection.treebank.tagset import MEANINGS, Tagset, shipped_texts
 
 register = template.Library()
 
@@ -33,9 +33,13 @@ def to_json(value: Any) -> str:
 
 
 @register.filter
+def translated(text: str) -> str:
+    """A tag set's title or meaning in the reader's language, unless a person wrote it."""
+    return gettext(text) if text in shipped_texts() else text
+
+
+@register.filter
 def glossary(tagset: Tagset) -> dict[str, Any]:
     """A tag set for the browser, with its meanings in the reader's language."""
-    meanings = {
-        kind: {name: text and gettext(text) for name, text in getattr(tagset, kind).items()} for kind in MEANINGS
-    }
+    meanings = {kind: {name: translated(text) for name, text in getattr(tagset, kind).items()} for kind in MEANINGS}
     return meanings | {"head_mark": tagset.head_mark, "empty_tag": tagset.empty_tag, "empties": tagset.empties}

@@ -14,7 +14,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detection.messages import Refusal, _
-from detection.scan import Settings
 from detection.treebank.archives import File
 from detection.treebank.documents import check_encoding
 from vtbreview.accounts.api import SignedInViewSet
@@ -26,7 +25,7 @@ from vtbreview.corpora.api_jobs import JobDetailsSerializer
 from vtbreview.corpora.questions import CHOICES, Answers, CopyAnswer, EncodingAnswer, LossAnswer
 from vtbreview.jobs.models import Job
 from vtbreview.review.services import uploads
-from vtbreview.scans.serializers import ScanSettings
+from vtbreview.scans.serializers import ScanSettings, settings_from
 from vtbreview.web.schema import checked
 
 
@@ -81,7 +80,7 @@ def _options(data: dict[str, Any]) -> uploads.Options:
     return uploads.Options(
         encoding=data["encoding"],
         answers=Answers(**{field: data.get(field, "") for field in CHOICES}),
-        settings=Settings(**{name: data[name] for name in ScanSettings().get_fields()}),
+        settings=settings_from(data),
         batch=data.get("batch"),
     )
 

@@ -11,18 +11,23 @@ from detection.treebank import tagset
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora import outcomes
 from vtbreview.corpora.access import Context, corpus_page
-from vtbreview.corpora.models import Corpus
+from vtbreview.corpora.models import Corpus, Role
 from vtbreview.corrections.models import FileConflict
 from vtbreview.jobs.models import Job, JobState
 from vtbreview.review import assignments
 from vtbreview.review.progress import progress
+from vtbreview.scans import tagsets
+from vtbreview.scans.labels import pattern_for
+from vtbreview.scans.services import last_settings
+
+LABELS_ASKED = 8  # at a time
 
 
 def _scan_form(corpus: Corpus | None = None) -> Context:
     last = corpus.scans.first() if corpus else None
     return {
         "scan": last,
-        "chosen": last.settings if last else vars(Settings()),
+        "chosen": last_settings(corpus) if corpus else Settings(),
         "detectors": [(name, gettext(detector.title)) for name, detector in DETECTORS.items()],
         "tagsets": [(name, gettext(tagset.load(name).title)) for name in tagset.NAMES],
         "upload_bytes": settings.UPLOAD_BYTES,
@@ -61,8 +66,17 @@ def overview(request: SignedInRequest, corpus: Corpus) -> Context:
         if last_import and _discarded(last_import) and last_import.owner == request.user
         else None,
         "last_upload": outcomes.last_upload(corpus) if "uploaded" in request.GET else None,
-        "tagset_title": gettext(corpus.tagset.title) if corpus.labels else "",
+        "has_tagset": bool(corpus.tagset.phrases or corpus.tagset.words),
+        **(_label_questions(corpus) if corpus.allows(Role.LEAD) else {}),
         **_scan_form(corpus),
+    }
+
+
+def _label_questions(corpus: Corpus) -> Context:
+    questions = tagsets.questions(corpus)
+    return {
+        "label_questions": [(each, pattern_for(each.table, each.name)) for each in questions[:LABELS_ASKED]],
+        "more_label_questions": len(questions[LABELS_ASKED:]),
     }
 
 

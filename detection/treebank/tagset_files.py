@@ -1,0 +1,158 @@
+"""A tag set as a TOML file. Whatever a person has written, in a file or in a form, is checked here."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import IO, Any
+
+import webencodings
+lazy import tomli_w
+
+from detection import limits
+from detection.messages import Refusal, _
+from detection.treebank.labels import category
+from detection.treebank.tagset import MEANINGS, PROJECT, UNTITLED, Tagset
+
+LISTS = ("ignored", "empties", "interrogatives", "rejected")
+GROUPS = ("heads", "merged")  # the tables that give a list of labels for a label
+KEYS = ("title", "head_mark", "empty_tag", *LISTS, *MEANINGS, *GROUPS)
+UNWRITABLE = re.compile(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]")  # control characters and lone surrogates
+NOT_IN_A_LABEL = re.compile(r"[\s()]")
+QUOTED = 40  # characters of a faulty text that its message repeats
+
+
+def read(file: IO[bytes]) -> Tagset:
+    return parse(file.read(limits.TAGSET_BYTES + 1))
+
+
+def parse(content: bytes) -> Tagset:
+    """Read a file, which is UTF-8 unless it has a byte-order mark."""
+    _check_size(content)
+    try:
+        text, _encoding = webencodings.decode(content, "utf-8", errors="strict")
+        definition = tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise Refusal(_("Line {line} of the tag set is not UTF-8 text. Save the file as UTF-8."), line=line) from None
+    except tomllib.TOMLDecodeError as error:
+        template = _("Line {line} of the tag set is not valid TOML: {cause}. It reads: {text}")
+        found = error.doc.split("\n")[error.lineno - 1]
+        raise Refusal(template, line=error.lineno, cause=_short(error.msg, 200), text=_short(found)) from None
+    except RecursionError, ValueError:  # lists nested a thousand deep, or a number of as many digits
+        raise Refusal(_("This file is not a tag set.")) from None
+    return from_definition(definition)
+
+
+def to_text(tagset: Tagset) -> str:
+    return tomli_w.dumps(definition_of(tagset))
+
+
+def definition_of(tagset: Tagset) -> dict[str, Any]:
+    """Return what a tag set's file holds."""
+    fields = asdict(tagset)
+    return {key: fields[key] for key in KEYS}
+
+
+def from_definition(definition: Mapping[str, Any]) -> Tagset:
+    """Make a project's tag set of a file's keys. A refusal starts with the key at fault."""
+    for key in definition:
+        if key not in KEYS:
+            raise Refusal(_("{key}: a tag set has no such key. It has: {keys}."), key=_short(key), keys=", ".join(KEYS))
+    fields: dict[str, Any] = {"title": _text("title", definition.get("title", "")) or UNTITLED}
+    fields |= {key: _label(key, definition[key]) for key in ("head_mark", "empty_tag") if definition.get(key, "") != ""}
+    fields |= {key: _labels(key, definition.get(key, [])) for key in LISTS}
+    for key in MEANINGS:
+        fields[key] = {name: _text(f"{key}.{name}", text) for name, text in _table(key, definition).items()}
+    for key in GROUPS:
+        fields[key] = {name: _labels(f"{key}.{name}", labels) for name, labels in _table(key, definition).items()}
+
+    tagset = Tagset(name=PROJECT, **fields)
+    _check_tables(tagset)
+    _check_heads(tagset)
+    _check_merged(tagset)
+    _check_size(to_text(tagset).encode())  # so that what is saved can be downloaded and uploaded again
+    return tagset
+
+
+def _check_size(content: bytes) -> None:
+    if len(content) > limits.TAGSET_BYTES:
+        raise Refusal(_("The tag set is larger than the limit of {mb} MB."), mb=limits.TAGSET_BYTES >> 20)
+
+
+def _short(text: str, length: int = QUOTED) -> str:
+    return UNWRITABLE.sub(" ", text[:length]) + ("…" if len(text) > length else "")
+
+
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise Refusal(_("{key}: this must be a text in quotes."), key=key)
+    if len(value) > limits.MEANING_LENGTH or UNWRITABLE.search(value):
+        raise Refusal(_("{key}: this must be one line of at most {n} characters."), key=key, n=limits.MEANING_LENGTH)
+    return value
+
+
+def _label(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise Refusal(_("{key}: a label must be a text in quotes."), key=key)
+    if not 0 < len(value) <= limits.LABEL_LENGTH or NOT_IN_A_LABEL.search(value) or UNWRITABLE.search(value):
+        template = _("{key}: “{label}” is no label. A label has 1 to {n} characters, and no spaces or round brackets.")
+        raise Refusal(template, key=key, label=_short(value), n=limits.LABEL_LENGTH)
+    return value
+
+
+def _labels(key: str, value: object) -> list[str]:
+    if not isinstance(value, list):
+        raise Refusal(_("{key}: this must be a list of labels in square brackets."), key=key)
+    _check_count(key, len(value))
+    return list(dict.fromkeys(_label(key, label) for label in value))
+
+
+def _table(key: str, definition: Mapping[str, Any]) -> dict[str, Any]:
+    table = definition.get(key, {})
+    if not isinstance(table, dict):
+        raise Refusal(_("{key}: this must be a table, with a line for each label below [{key}]."), key=key)
+    _check_count(key, len(table))
+    return {_label(key, name): value for name, value in table.items()}
+
+
+def _check_count(key: str, count: int) -> None:
+    if count > limits.TAGSET_LABELS:
+        raise Refusal(_("{key}: this has more than the limit of {n} labels."), key=key, n=limits.TAGSET_LABELS)
+
+
+def _check_tables(tagset: Tagset) -> None:
+    """Labels are looked up part by part, so a whole one such as `NP-SUB` would never be found."""
+    whole_label = _("{key}: {label} has a - or =. List categories and function tags apart, as in NP and SUB.")
+    for key, table in [("phrases", tagset.phrases), ("words", tagset.words)]:
+        if not table:
+            raise Refusal(_("{key}: a tag set needs at least one label here."), key=key)
+        for name in table:
+            if category(name) != name:
+                raise Refusal(whole_label, key=key, label=name)
+    for name in tagset.functions:
+        if "-" in name or "=" in name:
+            raise Refusal(whole_label, key="functions", label=name)
+
+
+def _check_heads(tagset: Tagset) -> None:
+    if tagset.head_mark and tagset.head_mark not in tagset.functions:
+        raise Refusal(_("{key}: {label} is not among the function tags."), key="head_mark", label=tagset.head_mark)
+    for phrase, heads in tagset.heads.items():
+        if not tagset.is_phrase_label(phrase):
+            raise Refusal(_("{key}: {label} is not among the phrase labels."), key="heads", label=phrase)
+        for head in heads:
+            if not tagset.knows(head):
+                raise Refusal(_("{key}: {label} is not among the word tags."), key=f"heads.{phrase}", label=head)
+
+
+def _check_merged(tagset: Tagset) -> None:
+    """Merging takes one step, so a tag belongs to one group."""
+    seen: set[str] = set()
+    for first, others in tagset.merged.items():
+        for tag in dict.fromkeys([first, *others]):
+            if not tagset.is_word_tag(tag):
+                raise Refusal(_("{key}: {label} is not among the word tags."), key=f"merged.{first}", label=tag)
+            if tag in seen:
+                raise Refusal(_("{key}: {label} is in another group already."), key=f"merged.{first}", label=tag)
+            seen.add(tag)
