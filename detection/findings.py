@@ -13,6 +13,7 @@ from detection.treebank.forest import Forest
 from detection.treebank.raw_files import RawFile
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
+from detection.treebank.typos.judging import Typos, find_typos
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,15 @@ class Study:
     @cached_property
     def features(self) -> NodeFeatures:
         return NodeFeatures(self.forest, self.tagset)
+
+    @cached_property
+    def typos(self) -> Typos:
+        return find_typos(self.features)
+
+    @cached_property
+    def mistyped(self) -> frozenset[int]:
+        """The nodes whose labels are illegal. A label outside the tag set that the corpus uses regularly is not."""
+        return frozenset(typo.node for typo in self.typos.found)
 
     def classes(self, markov: int) -> Classes:
         if markov not in self._classes:

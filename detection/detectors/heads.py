@@ -118,9 +118,7 @@ def _has_unmarked_head(daughters: Daughters) -> Mask:
 
 def _has_mistyped_sister(study: Study, daughters: Daughters) -> Mask:
     """The mark may be there, misspelt as in `NH` or `N-h`. Mending the label then brings it back."""
-    forest = study.forest
-    mistyped = np.array([not study.tagset.allows(label) for label in forest.labels], bool)[forest.label]
-    return np.isin(daughters.mothers, forest.mother[mistyped])
+    return np.isin(daughters.mothers, study.forest.mother[list(study.mistyped)])
 
 
 def _finding(study: Study, node: int, mark: str, times: int, usual_times: int, example: int) -> Finding:

@@ -7,7 +7,7 @@ from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import Forest
 from detection.treebank.labels import Label
 from detection.treebank.tagset import OWN, Tagset
-from detection.treebank.typos.judging import sort_out
+from detection.treebank.typos.conventions import sort_out
 from detection.treebank.typos.usage import FEWEST_REGULAR, Level, Usage
 
 

@@ -10,7 +10,7 @@ from detection.ranking.suspects import Evidence
 
 def find(study: Study) -> list[Finding]:
     """A mistyped label is mended first, so nothing that may only follow from one is flagged beside it."""
-    labels = mistyped_labels(study.features)
+    labels = mistyped_labels(study)
     mistyped = [finding.node for finding in labels]
     findings = [*labels, *unusual_heads(study.features, mistyped), *lonely_traces(study.features, mistyped)]
     strongest: dict[int, Finding] = {}
@@ -20,4 +20,4 @@ def find(study: Study) -> list[Finding]:
 
 
 EVIDENCE = Evidence("form", _("Tag set and form"), find=find)
-MISTYPED = EVIDENCE._replace(find=lambda study: mistyped_labels(study.features))
+MISTYPED = EVIDENCE._replace(find=mistyped_labels)

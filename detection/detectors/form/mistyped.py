@@ -1,14 +1,13 @@
 """Put the readings of a mistyped label into a flag, a reason and fixes that agree with each other."""
 
-from detection.findings import Finding, Fix, Flag, Kind
+from detection.findings import Finding, Fix, Flag, Kind, Study
 from detection.messages import Message, _
 from detection.ranking.links import Patterns, named
 from detection.ranking.questions import RELABEL
 from detection.treebank.edits import Edit
-from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import Label, respelled
 from detection.treebank.search.pattern import escaped
-from detection.treebank.typos.judging import Typo, find_typos
+from detection.treebank.typos.judging import Typo
 from detection.treebank.typos.readings import Reader, Reading
 from detection.treebank.typos.usage import Level, Usage
 
@@ -25,9 +24,9 @@ ON_PHRASE = _("{found} is a word tag, but stands on a phrase {times}.")
 CHANGE_WORD = _("Change the word to “{word}”, and relabel {found} as {usual}")
 
 
-def mistyped_labels(features: NodeFeatures) -> list[Finding]:
-    reader, typos = find_typos(features)
-    patterns = Patterns(features)
+def mistyped_labels(study: Study) -> list[Finding]:
+    typos, reader = study.typos
+    patterns = Patterns(study.features)
     return [_describe(reader, patterns, typo) for typo in typos]
 
 

@@ -81,4 +81,4 @@ def _mismatches(study: Study, fixes: RawFixes, nodes: list[int], text: str) -> I
 def _is_in_label(study: Study, node: int, syllable: str) -> bool:
     """In `(N-Hbánh mì)` no text is lost: the label is mistyped."""
     label = study.forest.labels[study.forest.label[node]]
-    return not study.tagset.allows(label) and fold(label).endswith(syllable)
+    return node in study.mistyped and fold(label).endswith(syllable)

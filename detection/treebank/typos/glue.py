@@ -15,7 +15,7 @@ from detection.treebank.typos.usage import Level, Usage
 from detection.treebank.vocabulary import Vocabulary
 
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
-FUNCTION_TAG = re.compile(r"(?:^|[a-zA-Z])-+[A-Z]+(?:[-=]\d+)*$")
+FUNCTION_TAG = re.compile(r"(?:^|[a-zA-Z])[-_]+[A-Z]+(?:[-=]\d+)*$")
 COMPOUNDING = 0.05  # the share of words with several syllables, from which a corpus is taken to write syllables apart
 UNSEEN = 0.1  # stands in for the count of a syllable that the corpus does not have
 
@@ -90,7 +90,7 @@ def splits(typed: str, word: str, usage: Usage, lexicon: Lexicon, *, is_near: bo
     for place in range(len(typed)):
         tag, rest = typed[:place], typed[place:]
         text = rest.lstrip("-_")
-        if not text.strip("-_=") or FUNCTION_TAG.search(rest):
+        if tag == "_" or not text.strip("-_=") or FUNCTION_TAG.search(rest):
             continue
         if lexicon.times(f"{text} {word}"):  # the corpus has this word, so the tag may even have a slip of its own
             if not tag or (tag := _legal_spelling(tag, usage)):

@@ -15,7 +15,7 @@ def own_labels_without_typos(forest: Forest) -> Tagset:
     """Return the corpus's own labels, less the categories and function tags that occur only where `form` flags them."""
     own = choose(forest, OWN)
     sound = forest.depth > 0
-    sound[[typo.node for typo in find_typos(NodeFeatures(forest, own))[1]]] = False
+    sound[[typo.node for typo in find_typos(NodeFeatures(forest, own)).found]] = False
     on_phrases, on_words = (
         [Label.parse(forest.labels[label]) for label in np.unique(forest.label[sound & nodes])]
         for nodes in (forest.is_phrase, ~forest.is_phrase)

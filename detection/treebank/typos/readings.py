@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detection.treebank.forest import NONE
-from detection.treebank.labels import fold, without_index
+from detection.treebank.labels import Label, fold, without_index
 from detection.treebank.typos import glue, spelling
 from detection.treebank.typos.contexts import UNUSED, Contexts
 from detection.treebank.typos.usage import PUNCTUATION_TAG, Level, Usage
@@ -46,6 +46,14 @@ class Reader:
             return {reading: chance for reading, chance in readings.items() if reading.text or not reading.slips}
         return readings
 
+    def is_plain_slip(self, node: int, reading: Reading) -> bool:
+        """Tell whether every letter is surely right, so that only a hyphen, a space or case is amiss."""
+        if reading.text:
+            follows_function_tag = "-" in reading.label and reading.text.islower()
+            word = self.forest.words[self.forest.word[node]]
+            return follows_function_tag or self.lexicon.is_surely_one_word(reading.text, word)
+        return not (reading.slips or reading.coindex or reading.mother)
+
     def word(self, node: int, reading: Reading) -> str:
         """Return the node's word with the text that the reading finds in its tag."""
         return reading.text + self.lexicon.joiner + self.forest.words[self.forest.word[node]]
@@ -66,6 +74,8 @@ class Reader:
         """If a tag may hold text, it is read in no way that would drop the text."""
         typed, word = self.features.shown(node), self.forest.words[self.forest.word[node]]
         whole = self._one_label(typed, level)
+        if self.usage.is_rejected(typed, level):
+            return self._in_place_of_rejected(node, level, whole)
         if pairs := list(self._two_labels(typed, level)):
             whole = [*pairs, *(each for each in whole if each.slips <= 1)]
         slips = min((each.slips for each in whole if not each.coindex), default=len(typed))
@@ -74,11 +84,27 @@ class Reader:
         if self.usage.is_legal(typed, Level.PHRASE):
             if PUNCTUATION_TAG.fullmatch(word) and word in self.usage.categories[level]:
                 return [Reading(word, slips=len(typed))]  # punctuation is its own tag
-            return [*whole, *self._untagged(mother=typed)]
+            in_use = [each for each in whole if self.usage.times(each.label, level)]
+            return [*in_use, *self._untagged(mother=typed)]
         glued = list(self._glued(self.forest.labels[self.forest.label[node]], word, is_near=slips <= 1))
         if not slips:
             glued = [each for each in glued if self.lexicon.times(f"{each.text} {word}")]
         return glued or whole
+
+    def _in_place_of_rejected(self, node: int, level: Level, respellings: list[Reading]) -> list[Reading]:
+        """It may have been typed on purpose, so any label that the corpus has in such a place is a reading too."""
+        typed, usage = self.features.shown(node), self.usage
+        readings = {each.label: each for each in respellings if each.slips <= 1 and usage.times(each.label, level)}
+        parts = Label.parse(typed)
+        kept = tuple(name for name in parts.functions if name not in usage.tagset.rejected)
+        others = [str(Label(parts.category, kept))]
+        for label, _times in usage.legal[level].most_common(spelling.COMMONEST):
+            if set(kept).issubset(Label.parse(label).functions) and self.contexts.times_alike(label, level, node):
+                others.append(label)
+        for label in others:
+            if usage.is_legal(label, level) and usage.times(label, level):
+                readings.setdefault(label, Reading(label, slips=len(typed), likelihood=spelling.LETTER_SLIP))
+        return list(readings.values())
 
     def _two_labels(self, typed: str, level: Level) -> Iterator[Reading]:
         for mother, rest in self._mothers(typed):

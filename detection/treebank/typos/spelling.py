@@ -53,6 +53,14 @@ def likelihood(typed: str, intended: str) -> float:
     return float(LETTER_SLIP**slips * MARK_SLIP**marks * STRAY_LETTER**strays)
 
 
+def is_fumble(typed: str, intended: str) -> bool:
+    """Tell whether two neighbouring letters are swapped or one is doubled, which is not how a tag set names labels."""
+    places = range(len(intended))
+    swapped = (intended[:at] + intended[at : at + 2][::-1] + intended[at + 2 :] for at in places)
+    doubled = (intended[: at + 1] + intended[at:] for at in places)
+    return typed in (*swapped, *doubled)
+
+
 def split_index(typed: str) -> tuple[str, str]:
     """Take the co-index out of a label, wherever it stands: `NP-1-SBJ` and `NP-SBJ01` give `NP-SBJ` and `-1`."""
     index = "".join((sign or "-") + number for sign, number in STRAY_INDEX.findall(typed))
@@ -98,7 +106,10 @@ def _composed(typed: str, level: Level, usage: Usage) -> Iterator[str]:
 
 
 def _nearest(part: str, legal: Collection[str]) -> str:
-    return max(_closest(part, sorted(legal), NEAREST_PARTS), key=lambda each: likelihood(part, each), default="")
+    """Return the likeliest of the legal parts that have half their letters right, or else nothing."""
+    closest = _closest(part, sorted(legal), NEAREST_PARTS)
+    near = [each for each in closest if 2 * letter_slips(part, each) <= max(len(part), len(each))]
+    return max(near, key=lambda each: likelihood(part, each), default="")
 
 
 def _closest(typed: str, choices: list[str], limit: int) -> list[str]:

@@ -4,16 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
 from detection.arrays import Ints
+from detection.chances import SLIP_RATE
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import Label, category
 from detection.treebank.tagset import OWN
 
 CERTAIN = 0.99  # the chance of what cannot be right
 FEWEST_REGULAR = 3  # what occurs less often is no convention, however small the corpus
+TYPO_RARITY = 4  # a typo is at least this many times rarer than the labels near it
+STRAY_RARITY = 10  # a label that belongs on two levels is less than this many times rarer on one of them
+SHARED_TAGS = 0.25  # the share of words with such labels, from which a corpus has one set of labels for both levels
+SLIP_RARITY = round(1 / SLIP_RATE)
 PUNCTUATION_TAG = re.compile(r"[\W_]+|-[A-Z]+-")
 LIKE_EMPTY = re.compile(r"^(\*|0$)|\*([-=]\d+)*$")  # an empty element, even one that has lost a star
 COMPOUND_JOINER = re.compile(r"[_+]")  # within a category, as in `ADV+P` or `no_et_nf`
@@ -56,6 +62,32 @@ class Usage:
     def category_times(self, name: str, level: Level) -> int:
         return sum(self.times(label, level) for label in self.of_category[level].get(name, ()))
 
+    def kin(self, label: str, level: Level) -> list[tuple[str, Level]]:
+        """Return the labels in use that are illegal for the same part, as `NP-FOC` and `PP-FOC` are, with this one."""
+        name, functions, _index = Label.parse(label)
+        unknown = self._unknown_parts(label, level)
+        if unknown and name not in unknown:
+            candidates = self._of_function[next(each for each in functions if each in unknown)]
+        elif unknown and not self.other_level(label, level):
+            candidates = [(each, level) for each in self.of_category[level][name]]
+        else:
+            return [(label, level)]
+        return [each for each in candidates if self._unknown_parts(*each) >= unknown]
+
+    def kin_times(self, label: str, level: Level) -> int:
+        return sum(self.times(*each) for each in self.kin(label, level))
+
+    @cached_property
+    def tags_words_as_phrases(self) -> bool:
+        """Whether phrase labels serve as word tags throughout, as in Sejong's `(VP (AP 잘) (VP 자))`."""
+        tags = {name: self.category_times(name, Level.WORD) for name in self.of_category[Level.WORD]}
+        shared = sum(
+            times
+            for name, times in tags.items()
+            if is_regular(self.category_times(name, Level.PHRASE), times, STRAY_RARITY)
+        )
+        return shared > SHARED_TAGS * sum(tags.values())
+
     def commonest_first(self) -> list[tuple[str, Level]]:
         used = [(label, level) for level in Level for label in self.nodes[level]]
         return sorted(used, key=lambda each: (-self.times(*each), each[0]))
@@ -75,10 +107,27 @@ class Usage:
         repeats = len(set(functions)) < len(functions)
         return self._is_category(name, level) and self.functions.issuperset(functions) and not repeats
 
+    def is_rejected(self, label: str, level: Level) -> bool:
+        """Tell whether a lead has said no to a part of the label. What the tag set lists is legal all the same."""
+        return not self._unknown_parts(label, level).isdisjoint(self.tagset.rejected)
+
     def other_level(self, label: str, level: Level) -> Level | None:
         """Return where an illegal label belongs, if it is a phrase label on a word or the reverse."""
         other = {Level.PHRASE: Level.WORD, Level.WORD: Level.PHRASE}.get(level)
         return other if other and self.is_legal(label, other) else None
+
+    @cached_property
+    def _of_function(self) -> dict[str, list[tuple[str, Level]]]:
+        labels = defaultdict(list)
+        for label, level in self.commonest_first():
+            for name in set(Label.parse(label).functions):
+                labels[name].append((label, level))
+        return labels
+
+    def _unknown_parts(self, label: str, level: Level) -> set[str]:
+        name, functions, _index = Label.parse(label)
+        unknown = set(functions) - self.functions
+        return unknown if self._is_category(name, level) else {name, *unknown}
 
     def _is_category(self, name: str, level: Level) -> bool:
         if name in self.categories[level]:

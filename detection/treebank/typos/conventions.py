@@ -1,0 +1,126 @@
+"""Tell the labels that a corpus uses on purpose from those that may be mistyped."""
+
+from collections import Counter
+
+from detection.arrays import Ints
+from detection.treebank.labels import Label, category
+from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
+from detection.treebank.typos.readings import Reader
+from detection.treebank.typos.usage import FEWEST_REGULAR, SLIP_RARITY, STRAY_RARITY, TYPO_RARITY, Level, Usage, is_regular
+
+HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal spelling by this much
+OPEN_ENDED = 2000  # a corpus with more labels than this coins them freely, so that a rare one is no surprise
+SAMPLE = 20  # occurrences by which a repeated label is judged
+
+
+def sort_out(usage: Usage) -> list[tuple[str, Level]]:
+    """Accept the legal labels and the conventions, and return the rest. Each is judged beside the commoner ones."""
+    used = usage.commonest_first()
+    for label, level in used:
+        if usage.is_legal(label, level):
+            usage.accept(label, level)
+    reader, suspects = Reader(usage), dict[tuple[str, Level], None]()
+    for label, level in used:
+        if (label, level) in suspects:
+            continue
+        if usage.is_legal(label, level) or _is_convention(reader, label, level):
+            usage.accept(label, level)
+        else:
+            suspects |= dict.fromkeys(usage.kin(label, level))
+    for label, level in suspects:
+        if usage.is_legal(label, level):  # by a convention that was accepted after it
+            usage.accept(label, level)
+    return [(label, level) for label, level in suspects if label not in usage.legal[level]]
+
+
+def judged_nodes(usage: Usage, label: str, level: Level) -> Ints:
+    """Leave out metadata and, unless a tag set forbids them, words that are conjoined under their own tag."""
+    features, nodes = usage.features, usage.nodes[level][label]
+    nodes = nodes[features.real[nodes]]
+    if not usage.has_tagset and usage.other_level(label, level) is Level.WORD:
+        last = features.last_daughter[nodes]
+        return nodes[(features.category[last] != features.category[nodes]) | (last == nodes + 1)]
+    return nodes
+
+
+def _is_convention(reader: Reader, label: str, level: Level) -> bool:
+    usage, nodes = reader.usage, judged_nodes(reader.usage, label, level)
+    if not len(nodes):
+        return True
+    if usage.is_rejected(label, level):
+        return False
+    if not usage.has_tagset and len(usage.nodes[level]) > OPEN_ENDED:
+        return True
+    if other := usage.other_level(label, level):
+        return _belongs_on_both_levels(usage, label, level, other)
+    if usage.has_tagset and not _is_marker(usage, nodes, level):
+        if usage.kin_times(label, level) < FEWEST_REGULAR:
+            return _is_known_from_empties(usage, label, level)
+    elif not _is_near_a_common_label(reader, int(nodes[0]), level):
+        return True
+    votes = Counter(_is_typo(reader, node, its_level) for node, its_level in _sample(usage, label, level))
+    return votes[False] >= max(votes[True], 1)
+
+
+def _belongs_on_both_levels(usage: Usage, label: str, level: Level, other: Level) -> bool:
+    """Judge a phrase label on words, or a word tag on phrases."""
+    times, usual_times = (usage.category_times(category(label), each) for each in (level, other))
+    if usage.tags_words_as_phrases and (level is Level.PHRASE or times * STRAY_RARITY > usual_times):
+        return True
+    return is_regular(times, usual_times, SLIP_RARITY)
+
+
+def _is_marker(usage: Usage, nodes: Ints, level: Level) -> bool:
+    """A marker, such as `(CND *)`, looks like an empty element, but the reader takes it for a word."""
+    return level is Level.EMPTY and bool(usage.features.forest.is_word[nodes].all())
+
+
+def _is_known_from_empties(usage: Usage, label: str, level: Level) -> bool:
+    """Tell whether a label is now and then overt, as `(C that)` is beside `(C 0)`."""
+    times, empty_times = usage.times(label, level), usage.category_times(category(label), Level.EMPTY)
+    return usage.is_legal(label, Level.EMPTY) and times * STRAY_RARITY > empty_times
+
+
+def _sample(usage: Usage, label: str, level: Level) -> list[tuple[int, Level]]:
+    """Return some nodes of a label and its kin, evenly spread."""
+    kin = usage.kin(label, level)
+    step = usage.kin_times(label, level) // SAMPLE + 1
+    return [(node, each[1]) for each in kin for node in judged_nodes(usage, *each).tolist()][::step]
+
+
+def _is_near_a_common_label(reader: Reader, node: int, level: Level) -> bool:
+    """Most labels are not, and this spares weighing their trees."""
+    usage, least = reader.usage, TYPO_RARITY * reader.usage.times(reader.features.shown(node), level)
+    return any(each.slips <= 1 and usage.times(each.label, level) >= least for each in reader.readings(node, level))
+
+
+def _is_typo(reader: Reader, node: int, level: Level) -> bool | None:
+    """A typo is near a much commoner label, and stands where that one does. A convention has places of its own.
+
+    Return None for a place that the corpus has nowhere else, which speaks for neither.
+    """
+    usage, contexts, typed = reader.usage, reader.contexts, reader.features.shown(node)
+    reading = next(iter(reader.weighed(node, level)), None)
+    if reading is None or reading.slips > 1:
+        return False
+    if not usage.has_tagset:
+        return near_miss_chance(reader, node, level, reading) >= WORTH_FLAGGING
+    usual_times = usage.times(reading.label, level)
+    if reading.text:  # a digit or a sign may also make a tag of its own, as in `V2`
+        is_rare = not is_regular(usage.times(typed, level), usual_times, TYPO_RARITY)
+        return reader.is_plain_slip(node, reading) and (is_rare or reading.text.isalpha())
+    times = usage.kin_times(typed, level)
+    if reader.is_plain_slip(node, reading):
+        return times <= HOUSE_SPELLING * _times_spelt_like(usage, reading.label, level)
+    if is_regular(times, usual_times, TYPO_RARITY):
+        return False
+    usual_alike = contexts.times_alike(reading.label, level, node)
+    others_alike = contexts.times_alike(typed, level, node) - 1
+    return usual_alike >= others_alike if usual_alike or others_alike else None
+
+
+def _times_spelt_like(usage: Usage, label: str, level: Level) -> int:
+    """Count the legal uses of a label's category or, if the label has function tags, of any label that has some."""
+    if Label.parse(label).functions:
+        return sum(times for each, times in usage.legal[level].items() if Label.parse(each).functions)
+    return usage.category_times(category(label), level)
