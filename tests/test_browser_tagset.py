@@ -112,7 +112,7 @@ def test_one_click_accepts_a_label(site, lead):
     page = site("lead")
     page.goto(f"/corpora/{corpus.pk}/")
     page.get_by_role("link", name="Uses: 6").click()
-    expect(page.locator("main mark")).to_have_text(["is"] * 6)
+    expect(page.locator("main .drawing")).to_have_count(6)
     page.go_back()
     page.get_by_role("button", name="Accept").click()
     expect(page.locator("#label-questions")).to_have_count(0)

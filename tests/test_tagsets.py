@@ -143,6 +143,12 @@ def test_the_corpuss_own_labels_come_without_their_typos(lead, scanned_with):
     assert flagged(lead) == ["NP-dob", "NPSUB"]
 
 
+def test_a_label_that_no_set_can_hold_does_not_stand_in_the_way(lead):
+    lead.new_corpus({"a.prd": "(S (NP\u00a0 (N a)) (VP- (V b)))"}, tagset="own")
+    edit(lead)
+    assert lead.get("")["tagset"] == "project"
+
+
 def test_each_count_is_what_its_link_finds(lead):
     lead.new_corpus({"a.prd": '(S (NP-SUB-1 (S a-H) (N-H NP)) (NP=2 *T*-1) (S-H (-NONE- *) (PRP$-H b) (" ") (/ /)))'})
     counts = lead.get("tagset/")["counts"]

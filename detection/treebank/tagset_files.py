@@ -75,6 +75,11 @@ def from_definition(definition: Mapping[str, Any]) -> Tagset:
     return tagset
 
 
+def is_label(text: str) -> bool:
+    """Tell whether a tag set can hold this. A corpus may have others, such as one with a no-break space."""
+    return 0 < len(text) <= limits.LABEL_LENGTH and not NOT_IN_A_LABEL.search(text) and not UNWRITABLE.search(text)
+
+
 def _check_size(content: bytes) -> None:
     if len(content) > limits.TAGSET_BYTES:
         raise Refusal(_("The tag set is larger than the limit of {mb} MB."), mb=limits.TAGSET_BYTES >> 20)
@@ -95,7 +100,7 @@ def _text(key: str, value: object) -> str:
 def _label(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise Refusal(_("{key}: a label must be a text in quotes."), key=key)
-    if not 0 < len(value) <= limits.LABEL_LENGTH or NOT_IN_A_LABEL.search(value) or UNWRITABLE.search(value):
+    if not is_label(value):
         template = _("{key}: “{label}” is no label. A label has 1 to {n} characters, and no spaces or round brackets.")
         raise Refusal(template, key=key, label=_short(value), n=limits.LABEL_LENGTH)
     return value

@@ -10,6 +10,7 @@ from detection.treebank.head_marks import HEAD_MARKS
 from detection.treebank.labels import Label
 from detection.treebank.search.pattern import escaped
 from detection.treebank.tagset import Tagset
+from detection.treebank.tagset_files import is_label
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus
 from vtbreview.scans.models import LabelCounts, State
@@ -52,12 +53,14 @@ def _own_labels(corpus: Corpus) -> Tagset:
 
     def sound(table: str, mistyped: Counter[str]) -> dict[str, str]:
         typos = {name for name, count in counts.get(table, {}).items() if count <= mistyped[name]}
-        return {name: "" for name in sorted(getattr(own, table)) if name and name not in typos}
+        return {name: "" for name in sorted(getattr(own, table)) if is_label(name) and name not in typos}
 
+    kept = sound("functions", functions)
     return replace(
         own,
         phrases=sound("phrases", categories),
         words=sound("words", categories),
-        functions=(kept := sound("functions", functions)),
+        functions=kept,
+        ignored=list(filter(is_label, own.ignored)),
         head_mark=next((mark for mark in HEAD_MARKS if mark in kept), ""),
     )

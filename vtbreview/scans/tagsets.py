@@ -41,8 +41,12 @@ def questions(corpus: Corpus) -> list[Unlisted]:
     if corpus.sets_edits_aside:
         return []  # an answer would put an edit of the other set in place of the project's
     stored = LabelCounts.objects.filter(scan__corpus=corpus).values_list("unlisted", flat=True).first()
-    unlisted, tagset = map(Unlisted._make, stored or []), corpus.tagset
-    return [each for each in unlisted if not tagset.lists(each.table, each.name) and each.name not in tagset.rejected]
+    return [each for each in map(Unlisted._make, stored or []) if _is_open(each, corpus.tagset)]
+
+
+def _is_open(question: Unlisted, tagset: Tagset) -> bool:
+    is_answered = tagset.lists(question.table, question.name) or question.name in tagset.rejected
+    return tagset_files.is_label(question.name) and not is_answered
 
 
 @transaction.atomic

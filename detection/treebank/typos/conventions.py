@@ -6,7 +6,15 @@ from detection.arrays import Ints
 from detection.treebank.labels import Label, category
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
 from detection.treebank.typos.readings import Reader
-from detection.treebank.typos.usage import FEWEST_REGULAR, SLIP_RARITY, STRAY_RARITY, TYPO_RARITY, Level, Usage, is_regular
+from detection.treebank.typos.usage import (
+    FEWEST_REGULAR,
+    SLIP_RARITY,
+    STRAY_RARITY,
+    TYPO_RARITY,
+    Level,
+    Usage,
+    is_regular,
+)
 
 HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal spelling by this much
 OPEN_ENDED = 2000  # a corpus with more labels than this coins them freely, so that a rare one is no surprise
