@@ -1,11 +1,16 @@
 """A corpus's own tag set: editing it, what follows from that, and the questions about labels."""
 
+from dataclasses import replace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from detection.treebank import tagset
+from detection.treebank.forest import NodeKey
 from tests.helpers import Person, run_jobs
 from tests.samples import SOUND_TREES, TOO_LOW, WITH_AUX, framed
 from vtbreview.scans import labels, scanning
+from vtbreview.scans.tracking import Comparisons
 
 
 def edit(lead, status=None, version=None, **changes):
@@ -129,6 +134,13 @@ def test_searches_and_previews_notice_each_edit(lead):
     assert lead.post(f"sentences/{sentence['id']}/preview/", **draft)["unknown_labels"] == ["Vx"]
     edit(lead, words={"Vx": ""})
     assert lead.post(f"sentences/{sentence['id']}/preview/", **draft)["unknown_labels"] == []
+
+
+def test_a_comparison_that_is_kept_reads_rules_with_the_set_of_the_moment():
+    pair, vtb = ("(NP (N a))", "(NP (Np a))"), tagset.load("vtb")
+    comparisons, node = Comparisons([pair]), NodeKey(0, 1, "NP", 0)
+    assert comparisons.rule_now(pair, node, vtb) == "NP → N"
+    assert comparisons.rule_now(pair, node, replace(vtb, merged={})) == "NP → Np"
 
 
 @pytest.mark.parametrize("scanned_with", ["own", "vtb"])
