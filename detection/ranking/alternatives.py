@@ -9,6 +9,7 @@ from detection.ranking.slips import loses_wh
 from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import NONE
 from detection.treebank.labels import Label
+from detection.treebank.typos.usage import rejects
 
 FEWEST_PRECEDENTS = 3  # for a label that brings a head mark to a place, or takes it away; fewer may all be slips
 
@@ -19,10 +20,16 @@ def admissible(prediction: Prediction, question: Question) -> Prediction:
     found = np.broadcast_to(of.label[nodes, None], prediction.alternatives.shape)
     alternatives = _keeping_heads(of, nodes, prediction.alternatives)
     is_useless = (alternatives == NONE) | (alternatives == found) | _loses_wh(of.labels, found, alternatives)
+    is_useless |= is_rejected(of, alternatives)
     of_alternatives = np.where(is_useless, 0, prediction.of_alternatives)
     kept = of_alternatives[:, 0] > 0
     prediction = prediction._replace(alternatives=alternatives, of_alternatives=of_alternatives)
     return Prediction(*(each[kept] for each in prediction))
+
+
+def is_rejected(of: NodeFeatures, labels: Ints) -> Mask:
+    """Tell which of some labels, or NONE, have a part that a lead has said no to. Those are never suggested."""
+    return np.isin(labels, [number for number, label in enumerate(of.labels) if rejects(of.tagset, label)])
 
 
 def _loses_wh(names: list[str], found: Ints, other: Ints) -> Mask:

@@ -20,6 +20,8 @@ def labels_in_use(forest: Forest) -> LabelsInUse:
     functions = {name for i in np.flatnonzero(used) for name in Label.parse(forest.labels[i]).functions}
     leaves = np.flatnonzero(~forest.is_phrase)
     order = leaves[np.argsort(forest.category[leaves].astype(np.uint16), kind="stable")]
+    mothers = np.flatnonzero(np.bincount(forest.category[forest.is_phrase], minlength=1))[1:]
+    phrases = {forest.categories[i] for i in mothers}
     words, punctuation = [], []
     for nodes in np.split(order, np.flatnonzero(np.diff(forest.category[order])) + 1) if len(order) else []:
         sample = [forest.raw_words[word] for word in forest.raw_word[nodes[:: len(nodes) // 50 + 1]].tolist()]
@@ -28,5 +30,6 @@ def labels_in_use(forest: Forest) -> LabelsInUse:
             words.append(name)
             if sum(word[0] not in "*0" and not any(map(str.isalnum, word)) for word in sample) > 0.9 * len(sample):
                 punctuation.append(name)
-    mothers = np.flatnonzero(np.bincount(forest.category[forest.is_phrase], minlength=1))[1:]
-    return LabelsInUse(sorted(forest.categories[i] for i in mothers), sorted(words), sorted(functions), punctuation)
+        elif name not in phrases:  # it is only ever on markers or empty elements, as in `(CND *)`
+            words.append(name)
+    return LabelsInUse(sorted(phrases), sorted(words), sorted(functions), punctuation)

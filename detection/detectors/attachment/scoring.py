@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from detection.arrays import Floats, Ints, Mask, Records, group, mix
+from detection.ranking.alternatives import is_rejected
 from detection.structure import models, proposals, weights
 from detection.structure.trees import LEFT_EDGE, LOWER, RAISE, RELABEL, UNWRAP, WRAP, Treebank
 from detection.treebank.features import NodeFeatures
@@ -42,6 +43,7 @@ def scored(of: NodeFeatures) -> Scored:
     unwanted = _relabelling_is_better(of, repairs, places, scores)
     unwanted |= _loses_an_index(of, repairs, places) | _crosses_metadata(of, repairs, places)
     unwanted |= _retags_blindly(of, repairs, places)
+    unwanted |= is_rejected(of, repairs["phrase_label"]) | is_rejected(of, repairs["new_label"])
     likely = np.flatnonzero((scores > 0) & (repairs["operation"] != RELABEL) & ~unwanted)
     order = likely[np.argsort(-scores[likely], kind="stable")]
     return Scored(repairs[order], Places(*(each[order] for each in places)), scores[order])

@@ -6,6 +6,7 @@ from detection.arrays import Ints
 from detection.treebank.labels import Label, category
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
 from detection.treebank.typos.readings import Reader
+from detection.treebank.typos.spelling import is_fumble
 from detection.treebank.typos.usage import (
     FEWEST_REGULAR,
     SLIP_RARITY,
@@ -14,6 +15,7 @@ from detection.treebank.typos.usage import (
     Level,
     Usage,
     is_regular,
+    rejects,
 )
 
 HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal spelling by this much
@@ -55,7 +57,7 @@ def _is_convention(reader: Reader, label: str, level: Level) -> bool:
     usage, nodes = reader.usage, judged_nodes(reader.usage, label, level)
     if not len(nodes):
         return True
-    if usage.is_rejected(label, level):
+    if rejects(usage.tagset, label):
         return False
     if not usage.has_tagset and len(usage.nodes[level]) > OPEN_ENDED:
         return True
@@ -120,7 +122,8 @@ def _is_typo(reader: Reader, node: int, level: Level) -> bool | None:
     times = usage.kin_times(typed, level)
     if reader.is_plain_slip(node, reading):
         return times <= HOUSE_SPELLING * _times_spelt_like(usage, reading.label, level)
-    if is_regular(times, usual_times, TYPO_RARITY):
+    rarity = TYPO_RARITY if is_fumble(typed, reading.label) else max(TYPO_RARITY, times)  # few repeat a typo often
+    if is_regular(times, usual_times, rarity):
         return False
     usual_alike = contexts.times_alike(reading.label, level, node)
     others_alike = contexts.times_alike(typed, level, node) - 1
@@ -128,7 +131,8 @@ def _is_typo(reader: Reader, node: int, level: Level) -> bool | None:
 
 
 def _times_spelt_like(usage: Usage, label: str, level: Level) -> int:
-    """Count the legal uses of a label's category or, if the label has function tags, of any label that has some."""
-    if Label.parse(label).functions:
-        return sum(times for each, times in usage.legal[level].items() if Label.parse(each).functions)
-    return usage.category_times(category(label), level)
+    """Count the uses of a label's category, but no more than show that the corpus writes function tags as it does."""
+    times = usage.category_times(category(label), level)
+    if not Label.parse(label).functions:
+        return times
+    return min(times, sum(count for each, count in usage.legal[level].items() if Label.parse(each).functions))

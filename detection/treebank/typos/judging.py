@@ -8,7 +8,7 @@ from detection.treebank.labels import category
 from detection.treebank.typos.conventions import judged_nodes, sort_out
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
 from detection.treebank.typos.readings import Reader, Reading
-from detection.treebank.typos.usage import CERTAIN, Level, Usage
+from detection.treebank.typos.usage import CERTAIN, Level, Usage, rejects
 
 
 class Typo(NamedTuple):
@@ -43,7 +43,7 @@ def find_typos(features: NodeFeatures) -> Typos:
 def _chance_with_tagset(reader: Reader, node: int, level: Level, reading: Reading | None) -> float:
     """Only its other occurrences speak for a label that the tag set forbids, and all who keep the rule against it."""
     usage, typed = reader.usage, reader.features.shown(node)
-    if usage.is_rejected(typed, level):
+    if rejects(usage.tagset, typed):
         return 1
     others = usage.times(typed, level) - 1
     if other := usage.other_level(typed, level):

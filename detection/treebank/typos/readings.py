@@ -7,7 +7,7 @@ from detection.treebank.forest import NONE
 from detection.treebank.labels import Label, fold, without_index
 from detection.treebank.typos import glue, spelling
 from detection.treebank.typos.contexts import UNUSED, Contexts
-from detection.treebank.typos.usage import PUNCTUATION_TAG, Level, Usage
+from detection.treebank.typos.usage import PUNCTUATION_TAG, Level, Usage, rejects
 
 COMMONEST_TAGS = 40  # that are tried on a word whose tag is missing
 
@@ -74,7 +74,7 @@ class Reader:
         """If a tag may hold text, it is read in no way that would drop the text."""
         typed, word = self.features.shown(node), self.forest.words[self.forest.word[node]]
         whole = self._one_label(typed, level)
-        if self.usage.is_rejected(typed, level):
+        if rejects(self.usage.tagset, typed):
             return self._in_place_of_rejected(node, level, whole)
         if pairs := list(self._two_labels(typed, level)):
             whole = [*pairs, *(each for each in whole if each.slips <= 1)]
@@ -94,7 +94,8 @@ class Reader:
     def _in_place_of_rejected(self, node: int, level: Level, respellings: list[Reading]) -> list[Reading]:
         """It may have been typed on purpose, so any label that the corpus has in such a place is a reading too."""
         typed, usage = self.features.shown(node), self.usage
-        readings = {each.label: each for each in respellings if each.slips <= 1 and usage.times(each.label, level)}
+        commoner = [each for each in respellings if usage.times(each.label, level) > usage.times(typed, level)]
+        readings = {each.label: each for each in commoner if each.slips <= 1}
         parts = Label.parse(typed)
         kept = tuple(name for name in parts.functions if name not in usage.tagset.rejected)
         others = [str(Label(parts.category, kept))]

@@ -12,7 +12,7 @@ from detection.arrays import Ints
 from detection.chances import SLIP_RATE
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import Label, category
-from detection.treebank.tagset import OWN
+from detection.treebank.tagset import OWN, Tagset
 
 CERTAIN = 0.99  # the chance of what cannot be right
 FEWEST_REGULAR = 3  # what occurs less often is no convention, however small the corpus
@@ -36,6 +36,14 @@ class Level(StrEnum):
 def is_regular(times: int, usual_times: int, rarity: int) -> bool:
     """Tell a convention from a slip, which is at least `rarity` times rarer than the usual form."""
     return times >= FEWEST_REGULAR and times * rarity > usual_times
+
+
+def rejects(tagset: Tagset, label: str) -> bool:
+    """Tell whether a lead has said no to a part of a label. What the tag set lists is legal all the same."""
+    name, functions, _index = Label.parse(label)
+    if name in tagset.rejected and not tagset.knows(name):
+        return True
+    return any(each in tagset.rejected and each not in tagset.functions for each in functions)
 
 
 class Usage:
@@ -106,10 +114,6 @@ class Usage:
         name, functions, _index = Label.parse(label)
         repeats = len(set(functions)) < len(functions)
         return self._is_category(name, level) and self.functions.issuperset(functions) and not repeats
-
-    def is_rejected(self, label: str, level: Level) -> bool:
-        """Tell whether a lead has said no to a part of the label. What the tag set lists is legal all the same."""
-        return not self._unknown_parts(label, level).isdisjoint(self.tagset.rejected)
 
     def other_level(self, label: str, level: Level) -> Level | None:
         """Return where an illegal label belongs, if it is a phrase label on a word or the reverse."""
