@@ -34,7 +34,7 @@ def test_an_upload_says_what_became_of_each_file(lead):
     job = upload(lead, {"a.prd": MENDED, "b.prd": GUEST, "c.prd": "", "d.prd": GUEST, "README": "Chào"}, losses="skip")
     expected = {"a.prd": "replaced", "b.prd": "unchanged", "c.prd": "skipped", "d.prd": "added", "README": "kept"}
     assert actions(job) == expected
-    assert job["outcome"] == "Sentences added: 1. Sentences changed: 1."
+    assert job["outcome"] == "Sentences added: 1. Sentences changed: 1. Files not read: 1."
     for page in (lead.page("?uploaded"), lead.page("files/")):
         assert job["outcome"] in page
         assert "<li>c.prd</li>" in page.partition("Passed over, to keep the stored version")[2]

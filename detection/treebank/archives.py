@@ -7,12 +7,12 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from detection import limits
-from detection.messages import Refusal, _
+from detection.messages import Message, Refusal, _
 
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
 UTF8_NAME = 0x800  # the zip flag that says a member's name is UTF-8
@@ -23,23 +23,50 @@ class File(NamedTuple):
     content: bytes
 
 
-def from_paths(paths: Sequence[Path]) -> Iterator[File]:
-    """Yield the files at these paths. A folder's files keep the folder's name, hidden folders apart."""
+class PassedOver(NamedTuple):
+    name: str  # a folder's ends with a slash
+    reason: Message
+
+
+def from_paths(paths: Sequence[Path], tell: Callable[[PassedOver], object] = lambda _passed: None) -> Iterator[File]:
+    """Yield the files at these paths, and `tell` what is left out. A folder's files keep the folder's name."""
     paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
     clash = len({path.name for path in paths}) < len(paths)
     for path in paths:
         base = os.path.commonpath([each.parent for each in paths]) if clash else path.parent
-        found = [path]
-        if path.is_dir():
-            found = sorted((file for file in path.rglob("*") if file.is_file()), key=Path.as_posix)
-        for file in found:
-            if any(folder.startswith(".") for folder in file.relative_to(path).parts[:-1]):
-                continue
+        found, left_out = _walk(path) if path.is_dir() else ([path], {})
+        for entry, reason in sorted(left_out.items()):
+            tell(PassedOver(entry.relative_to(base).as_posix() + ("/" if entry.is_dir() else ""), reason))
+        for file in sorted(found, key=Path.as_posix):
             try:
                 with file.open("rb") as stream:
                     yield File(file.relative_to(base).as_posix(), _read(stream, limits.UNPACKED_BYTES))
             except OSError as error:
                 raise Refusal(_("{file} cannot be read: {cause}."), file=str(file), cause=str(error.strerror)) from None
+
+
+def _walk(top: Path) -> tuple[list[Path], dict[Path, Message]]:
+    """Return the files below a folder, and why each other thing in it is not read."""
+    files: list[Path] = []
+    left_out: dict[Path, Message] = {}
+
+    def cannot_open(error: OSError) -> None:
+        left_out[Path(error.filename)] = Message(_("It cannot be opened: {cause}."), {"cause": str(error.strerror)})
+
+    for folder, subfolders, names in top.walk(on_error=cannot_open):
+        for hidden in [name for name in subfolders if name.startswith(".")]:
+            subfolders.remove(hidden)
+            left_out[folder / hidden] = Message(_("It is a hidden folder. To read it, give its own path."))
+        for entry in (folder / name for name in names):
+            if entry.is_file():
+                files.append(entry)
+            elif entry.is_dir():
+                left_out[entry] = Message(_("It is a link to a folder. To read it, give its own path."))
+            elif entry.is_symlink():
+                left_out[entry] = Message(_("It is a link that leads to no file."))
+            else:
+                left_out[entry] = Message(_("It is not an ordinary file."))
+    return files, left_out
 
 
 def unpack(files: Iterable[File]) -> list[File]:

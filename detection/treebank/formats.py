@@ -1,7 +1,8 @@
 """Write a corpus in the formats that other programs read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -11,24 +12,35 @@ from detection.arrays import Ints
 from detection.treebank.forest import Forest
 
 FORMATS = ("jsonl", "penn", "vtb")
-Origin = tuple[str, int]  # file and line
 
 
-def convert(forest: Forest, texts: Sequence[str], origins: Sequence[Origin], to: str) -> Iterator[bytes]:
+class Source(NamedTuple):
+    """What is known of a sentence besides its tree."""
+
+    file: str
+    line: int  # before any correction
+    identifier: str
+    written: str  # as it stands in its file, which may hold more than the plain text that its tree is read from
+    corrected: bool = False
+
+
+def convert(forest: Forest, sources: Iterable[Source], to: str) -> Iterator[bytes]:
     """Yield each sentence in UTF-8. Only `penn` has no place for an unreadable one, and leaves it out."""
-    for i, (file, line) in enumerate(origins):
+    for i, source in enumerate(sources):
         problem = forest.problems.get(i)
         if to == "jsonl":
             record = {
-                "file": file,
-                "line": line,
+                "file": source.file,
+                "line": source.line,
+                "identifier": source.identifier,
+                "corrected": source.corrected,
                 "words": forest.leaves(i),
                 "problem": problem.message.text() if problem else None,
-                "text": texts[i],
+                "text": source.written,
             }
             yield orjson.dumps(record) + b"\n"
         elif to == "vtb":
-            yield f"<s>\n{texts[i] if problem else _brackets(forest, i, penn=False)}\n</s>\n".encode()
+            yield f"<s>\n{source.written if problem else _brackets(forest, i, penn=False)}\n</s>\n".encode()
         elif not problem:
             yield f"{_brackets(forest, i, penn=True)}\n".encode()
 

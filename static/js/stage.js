@@ -7,7 +7,7 @@ import { TreeView } from "./tree/view.js";
 import { describeObstacle } from "./unsent/list.js";
 import { here, outbox, store } from "./unsent/work.js";
 
-/** @typedef {{id: number, file: number, file_name: string, number: number, line: number, version: number, text: string, problem: string | null}} Sentence */
+/** @typedef {{id: number, file: number, file_name: string, number: number, line: number, identifier: string, version: number, text: string, problem: string | null}} Sentence */
 /** @typedef {import("./tree/nodes.js").Outline} Outline */
 
 export const view = new TreeView(byId("canvas"), true);
@@ -30,7 +30,8 @@ export const placeOf = (sentence) => `${sentence.file_name.split("/").at(-1)}:${
  */
 export function show(sentence, tree, path, focus) {
   shown = sentence;
-  put(byId("place"), placeOf(sentence)).title = sentence.file_name;
+  const identifier = html("span", { class: "identifier", title: _("Identifier") }, sentence.identifier);
+  put(byId("place"), html("span", { title: sentence.file_name }, placeOf(sentence)), identifier);
   const words = byId("words");
   if (!tree) {
     put(words);

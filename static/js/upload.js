@@ -11,6 +11,8 @@ const [busy, sendButton, answerButtons, cancelButton] = ["busy", "send", "answer
 );
 /** @type {Map<string, File>} by path */
 let chosen = new Map();
+/** @type {string[]} the hidden folders, such as `.git`, inside what was dropped */
+let hiddenFolders = [];
 /** Names this upload, so that it counts once if it is sent again after a cut connection. */
 let batch = uuid();
 /** @type {Transfer | null} */
@@ -28,7 +30,10 @@ async function filesOf(entry) {
   const reader = entry.createReader();
   const found = [];
   for (let batch; (batch = await new Promise((...then) => reader.readEntries(...then))).length; ) {
-    for (const child of batch) if (child.isFile || !child.name.startsWith(".")) found.push(...(await filesOf(child)));
+    for (const child of batch) {
+      if (child.isFile || !child.name.startsWith(".")) found.push(...(await filesOf(child)));
+      else hiddenFolders.push(child.fullPath.slice(1));
+    }
   }
   return found;
 }
@@ -38,6 +43,9 @@ function choose(files) {
   chosen = new Map(files.sort(([a], [b]) => (a < b ? -1 : 1)));
   const paths = [...chosen.keys()];
   form.querySelector("output").value = paths.length > 3 ? _("Files chosen: {n}", { n: paths.length }) : paths.join(", ");
+  const folders = hiddenFolders.slice(0, 3).join(", ") + (hiddenFolders.length > 3 ? ", …" : "");
+  put(form.querySelector("[data-left-out]"), folders && _("Hidden folders are left out: {folders}", { folders }));
+  hiddenFolders = [];
   const name = form.elements.name;
   if (name && paths.length && ["", suggestedName].includes(name.value)) {
     suggestedName = paths[0].split(/[/.]/)[0].slice(0, 100);

@@ -13,37 +13,46 @@ import numpy as np
 import orjson
 
 from detection.arrays import Ints
+from detection.detectors import DEFAULT, words
 from detection.findings import Finding, Kind
 from detection.scan import Settings, scan, suggested
 from detection.treebank import archives, formats, raw_files, tagset
-from detection.treebank.documents import read_documents
+from detection.treebank.archives import PassedOver
+from detection.treebank.documents import Document, read_documents
 from detection.treebank.forest import Forest
-from detection.treebank.raw_files import RawFile
+from detection.treebank.identified import BY_IDENTIFIER, identifiers_in, spellings
+from detection.treebank.passing_over import unread_among
 from detection.treebank.reader import read_forest
 from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
+from vtbreview.commands.passed_over import naming_passed_over
 from vtbreview.web.cells import fitted
 lazy from detection.treebank.search.index import Index
 
 Record = dict[str, Any]
+COMPARING_RAW_FILES = (DEFAULT, words.EVIDENCE.name)  # the other detectors pass them over
 
 
 class Loaded(NamedTuple):
     forest: Forest
-    texts: list[str]
-    origins: list[formats.Origin]
-    raw_files: list[RawFile]
+    origins: list[tuple[str, int]]  # each sentence's file and line
 
 
-def load(paths: Sequence[Path], encoding: str, report: Report) -> Loaded:
+def read_paths(paths: Sequence[Path], encoding: str, passed_over: list[PassedOver], report: Report) -> list[Document]:
+    """Read the files, and add to `passed_over` those that give no sentences."""
     gc.disable()  # millions of objects and no cycles: collecting would only take time
     report("Reading the files", 0)
-    documents = read_documents(archives.from_paths(paths), encoding)
+    documents = read_documents(archives.from_paths(paths, passed_over.append), encoding)
+    passed_over += unread_among(documents)
+    report("Reading the trees", 0.1)
+    return documents
+
+
+def load(documents: list[Document]) -> Loaded:
+    """Read the trees. This empties `documents` first, so that the files' bytes do not add to the peak of memory."""
     texts = [text for document in documents for text in document.texts]
     origins = [(document.name, line) for document in documents for _start, _end, line in document.places]
-    beside = raw_files.among(documents)
-    del documents
-    report("Reading the trees", 0.1)
-    return Loaded(read_forest(texts), texts, origins, beside)
+    documents.clear()
+    return Loaded(read_forest(texts), origins)
 
 
 def warn_of_unreadable(corpus: Loaded) -> None:
@@ -71,22 +80,29 @@ def write(chunks: Iterable[bytes]) -> None:
 def detect(paths: Sequence[Path], encoding: str, form: str, kinds: Sequence[str], **options: Any) -> None:
     """List suspicious nodes, the most suspicious first."""
     settings = Settings(**options)
-    with progress_bar() as report:
-        corpus = load(paths, encoding, report)
+    with naming_passed_over() as passed_over, progress_bar() as report:
+        documents = read_paths(paths, encoding, passed_over, report)
+        beside = raw_files.among(documents) if settings.detector in COMPARING_RAW_FILES else []
+        raw_names = {raw.name for raw in beside}
+        passed_over[:] = [each for each in passed_over if each.name not in raw_names]
+        corpus = load(documents)
         study, findings = scan(
             corpus.forest,
             settings,
-            raw_files=corpus.raw_files,
+            raw_files=beside,
             report=lambda done: report("Running the detectors", 0.1 + 0.9 * done),
         )
-    for name in [raw.name for raw in corpus.raw_files if not raw.texts]:
+    for name in [raw.name for raw in beside if not raw.texts]:
         click.echo(f"{name}: not compared: it is empty, or is not text in UTF-8 or in its trees' encoding.", err=True)
     warn_of_unreadable(corpus)
     if kinds:
         findings = [finding for finding in findings if finding.kind in kinds]
     write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
-    summary = f"{len(corpus.texts):,} sentences, {len(corpus.forest.problems):,} unreadable, {len(findings):,} flagged."
-    click.echo(f"{summary} Tag set: {study.tagset.name} ({study.tagset.title}).", err=True)
+    sentences, unreadable = len(corpus.origins), len(corpus.forest.problems)
+    summary = f"{sentences:,} sentences, {unreadable:,} unreadable, {len(findings):,} flagged."
+    if unreadable < sentences:
+        summary += f" Tag set: {study.tagset.name} ({study.tagset.title})."
+    click.echo(summary, err=True)
 
 
 def _records(corpus: Loaded, findings: list[Finding]) -> Iterator[Record]:
@@ -139,27 +155,51 @@ def _csv(records: Iterator[Record]) -> Iterator[bytes]:
 @click.option("--to", type=click.Choice(formats.FORMATS), required=True)
 def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
     """Write the sentences in another format."""
-    with progress_bar() as report:
-        corpus = load(paths, encoding, report)
+    with naming_passed_over() as passed_over, progress_bar() as report:
+        documents = read_paths(paths, encoding, passed_over, report)
+        sources = [source for document in documents for source in _sources(document)]
+        corpus = load(documents)
     if to == "penn":
         warn_of_unreadable(corpus)
-    write(formats.convert(corpus.forest, corpus.texts, corpus.origins, to))
+    write(formats.convert(corpus.forest, sources, to))
+
+
+def _sources(document: Document) -> Iterator[formats.Source]:
+    written = document.texts
+    for (_start, _end, line), identifier, text in zip(document.places, identifiers_in(document), written, strict=True):
+        yield formats.Source(document.name, line, identifier, text)
 
 
 @click.command()
 @click.argument("pattern")
 @reads_paths
-@click.option("--by", type=click.Choice(["pattern", "word", "rule"]), default="pattern", show_default=True)
+@click.option(
+    "--by", type=click.Choice(["pattern", "word", "rule", BY_IDENTIFIER]), default="pattern", show_default=True
+)
 @click.option("--count", is_flag=True, help="Print only the number of matches.")
 def search(pattern: str, paths: Sequence[Path], encoding: str, by: str, count: bool) -> None:
-    """List the nodes that match a tgrep pattern, a word or a rule."""
+    """List the nodes that match a tgrep pattern, a word or a rule, or the sentences with an identifier."""
+    if by == BY_IDENTIFIER:
+        with naming_passed_over() as passed_over, progress_bar() as report:
+            lines = list(_identified(read_paths(paths, encoding, passed_over, report), pattern))
+        write([b"%d\n" % len(lines)] if count else lines)
+        return
     Index(read_forest([]), tagset.load(tagset.NAMES[0])).search(by, pattern)  # a bad query fails before the reading
-    with progress_bar() as report:
-        corpus = load(paths, encoding, report)
+    with naming_passed_over() as passed_over, progress_bar() as report:
+        corpus = load(read_paths(paths, encoding, passed_over, report))
         report("Searching", 0.7)
         nodes = Index(corpus.forest, tagset.choose(corpus.forest)).search(by, pattern)
     warn_of_unreadable(corpus)
     write([b"%d\n" % len(nodes)] if count else _matches(corpus, nodes))
+
+
+def _identified(documents: Sequence[Document], query: str) -> Iterator[bytes]:
+    """Yield each sentence with this identifier on one line, be it readable or not."""
+    wanted = spellings(query)
+    for document in documents:
+        for source in _sources(document):
+            if source.identifier in wanted:
+                yield f"{source.file}:{source.line}\t{' '.join(source.written.split())}\n".encode()
 
 
 def _matches(corpus: Loaded, nodes: Ints) -> Iterator[bytes]:

@@ -92,9 +92,11 @@ class JobSerializer(serializers.ModelSerializer):
 
 
 class FileSerializer(serializers.ModelSerializer):
+    unread = MessageField(help_text="Why no sentences were read from it.")
+
     class Meta:
         model = File
-        fields = ["id", "name", "encoding", "size", "sentence_count", "created"]
+        fields = ["id", "name", "encoding", "size", "sentence_count", "unread", "created"]
 
 
 class FileViewSet(mixins.ListModelMixin, InCorpus):
@@ -107,11 +109,12 @@ class FileViewSet(mixins.ListModelMixin, InCorpus):
 
 class SentenceSerializer(serializers.ModelSerializer):
     file_name = serializers.CharField(source="file.name")
+    identifier = serializers.CharField(allow_blank=True, help_text="What its file calls it, if anything.")
     problem = MessageField(help_text="Why it cannot be read.")
 
     class Meta:
         model = Sentence
-        fields = ["id", "file", "file_name", "number", "line", "version", "text", "problem"]
+        fields = ["id", "file", "file_name", "number", "line", "identifier", "version", "text", "problem"]
 
 
 class SentenceFilter(serializers.Serializer):

@@ -14,6 +14,7 @@ from vtbreview.corpora.access import InCorpus
 from vtbreview.corpora.api import JobSerializer
 from vtbreview.corpora.arrivals import FileAction
 from vtbreview.jobs.models import NO_SUBJECT, Job
+from vtbreview.web.schema import MessageField
 
 
 class ImportedFile(serializers.Serializer):
@@ -22,6 +23,7 @@ class ImportedFile(serializers.Serializer):
     action = serializers.ChoiceField(FileAction.choices)
     sentences_removed = serializers.IntegerField()
     new_encoding = serializers.CharField(allow_blank=True, help_text="Blank unless the file's encoding changed.")
+    unread = MessageField(allow_null=True, help_text="Why it was not read.")
 
 
 class ImportAnswer(serializers.Serializer):
@@ -46,8 +48,8 @@ class JobDetailsSerializer(JobSerializer):
         return None if job.subject == NO_SUBJECT else job.subject
 
     @extend_schema_field(ImportedFile(many=True))
-    def get_files(self, job: Job) -> list[outcomes.Entry]:
-        return outcomes.entries(job)
+    def get_files(self, job: Job) -> list[dict[str, Any]]:
+        return list(ImportedFile(outcomes.entries(job), many=True).data)
 
     @extend_schema_field(ImportQuestion(allow_null=True))
     def get_question(self, job: Job) -> dict[str, Any] | None:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from detection.messages import Refusal, _
 from detection.treebank.documents import Document
+from detection.treebank.passing_over import why_unread
 from detection.treebank.raw_files import comparable
 from vtbreview.corpora import copies, questions, replacing
 from vtbreview.corpora.differences import Difference, difference
@@ -79,6 +80,7 @@ def _arrival(document: Document, name: str, stored: StoredFiles, corrected_trees
         name=name,
         digest=_digest(document),
         encoding=document.encoding,
+        unread=why_unread(document),
         size=len(document.content),
         sentence_count=len(document.places),
     )

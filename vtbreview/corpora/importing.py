@@ -9,6 +9,7 @@ from django.db.models import F
 
 from detection.messages import _
 from detection.treebank import archives
+from detection.treebank.identified import identifiers_in
 from detection.treebank.reader import read_forest
 from vtbreview import bulk
 from vtbreview.corpora import outcomes, replacing
@@ -23,7 +24,7 @@ from vtbreview.jobs.running import Run
 BATCH = 2000
 CHECKED = 20_000  # trees that are read at a time, which bounds the memory
 GAP_SECONDS = 0.005  # between batches, so that a waiting verdict gets its turn on SQLite
-COLUMNS = ("file", "number", "line", "start", "end", "problem", "text")
+COLUMNS = ("file", "number", "line", "identifier", "start", "end", "problem", "text")
 
 
 @dataclass
@@ -82,7 +83,9 @@ def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
     }
     offset = 0
     for file, document, _earlier, kept, _successors in news:
+        identifiers = identifiers_in(document)
         for number, (start, end, line) in enumerate(document.places):
             if number not in kept:
-                yield file.pk, number, line, start, end, causes.get(offset + number), document.texts[number]
+                problem = causes.get(offset + number)
+                yield file.pk, number, line, identifiers[number], start, end, problem, document.texts[number]
         offset += len(document.places)

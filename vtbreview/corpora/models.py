@@ -171,6 +171,7 @@ class File(models.Model):
     state = models.CharField(max_length=10, choices=FileState, default=FileState.ARRIVING)
     encoding = models.CharField(max_length=20, blank=True)  # blank for a file that holds no trees
     notations = models.JSONField(default=list)  # by name: how its trees differ from its sentences' plain texts
+    unread = models.JSONField(null=True)  # a message: why no sentences were read from it
     digest = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()
     sentence_count = models.PositiveIntegerField()
@@ -204,6 +205,7 @@ class Sentence(models.Model):
         indexes = [
             models.Index(fields=["file", "number"], name="sentence_order"),
             models.Index(fields=["file"], condition=Q(problem__isnull=False), name="sentence_unreadable"),
+            models.Index(fields=["identifier", "file"], name="sentence_identifier"),
         ]
 
     @property

@@ -1,11 +1,13 @@
 """Say what an import did: to the corpus's sentences in its outcome, and with each file in its result."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from django.utils.translation import gettext
 
 from detection.messages import Message, _, joined
+from detection.treebank.raw_files import comparable, name_beside
 from vtbreview.corpora.arrivals import Arrival, FileAction
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job, JobState
@@ -19,6 +21,7 @@ class Entry(TypedDict):
     action: str
     sentences_removed: int
     new_encoding: str  # blank unless it differs from the replaced file's
+    unread: NotRequired[Message | None]  # why it gave no sentences. Earlier versions did not note that.
 
 
 class Listed(NamedTuple):
@@ -29,6 +32,7 @@ class Listed(NamedTuple):
 class LastUpload(NamedTuple):
     job: Job
     groups: list[tuple[str, list[Listed]]]
+    shown_open: str  # the title of the group that names files which were not read, if there is one
 
 
 def summary(arrivals: Sequence[Arrival], *, conflicts: int) -> Message:
@@ -42,6 +46,7 @@ def summary(arrivals: Sequence[Arrival], *, conflicts: int) -> Message:
     }
     warnings = {
         _("Conflicts with corrections: {n}."): conflicts,
+        _("Files not read: {n}."): len(_unread(arrivals)),
         _("Files whose encoding changed: {n}."): sum(bool(_new_encoding(each)) for each in arrivals),
     }
     changes = above_zero(sentences) or [Message(_("No sentence was added, changed or removed."))]
@@ -50,16 +55,25 @@ def summary(arrivals: Sequence[Arrival], *, conflicts: int) -> Message:
 
 def as_result(arrivals: Sequence[Arrival]) -> dict[str, list[Entry]]:
     """Return what the job keeps."""
-    return {"files": list(map(_entry, arrivals))}
+    unread = _unread(arrivals)
+    return {"files": [_entry(each, unread.get(each.file.name)) for each in arrivals]}
 
 
-def _entry(arrival: Arrival) -> Entry:
+def _unread(arrivals: Sequence[Arrival]) -> dict[str, Message]:
+    """Say why files gave no sentences. The `.raw` file of a treebank file is read, by the scan."""
+    raw_names = {name_beside(each.file.name) for each in arrivals if each.document.places}
+    files = [each.file for each in arrivals if comparable(each.file.name) not in raw_names]
+    return {file.name: file.unread for file in files if file.unread}
+
+
+def _entry(arrival: Arrival, unread: Message | None) -> Entry:
     return Entry(
         name=arrival.file.name,
         uploaded_as=arrival.document.name,
         action=arrival.action,
         sentences_removed=arrival.sentences.removed,
         new_encoding=_new_encoding(arrival),
+        unread=unread,
     )
 
 
@@ -77,11 +91,19 @@ def by_action(job: Job) -> list[tuple[str, list[Listed]]]:
     groups: dict[str, list[Listed]] = {action: [] for action in FileAction}
     for entry in entries(job):
         groups[entry["action"]].append(Listed(entry["name"], _note(entry)))
-    return [(str(FileAction(action).label), files) for action, files in groups.items() if files]
+    return [(str(FileAction(action).label), _notable_first(files)) for action, files in groups.items() if files]
+
+
+def _notable_first(files: list[Listed]) -> list[Listed]:
+    """Put the rarest notes first, so that one treebank in a foreign format is not lost among a thousand pictures."""
+    counts = Counter(file.note for file in files)
+    return sorted(files, key=lambda file: (not file.note, counts[file.note]))
 
 
 def _note(entry: Entry) -> str:
     notes = []
+    if unread := entry.get("unread"):
+        notes.append(Message(*unread))
     if entry["uploaded_as"] != entry["name"]:
         notes.append(Message(_("Uploaded as {file}."), {"file": entry["uploaded_as"]}))
     if entry["sentences_removed"]:
@@ -93,4 +115,7 @@ def _note(entry: Entry) -> str:
 
 def last_upload(corpus: Corpus) -> LastUpload | None:
     job = corpus.jobs.filter(kind="import", state=JobState.DONE).order_by("finished").last()
-    return LastUpload(job, by_action(job)) if job else None
+    if not job:
+        return None
+    has_unread = any(entry.get("unread") and entry["action"] == FileAction.KEPT for entry in entries(job))
+    return LastUpload(job, by_action(job), str(FileAction.KEPT.label) if has_unread else "")

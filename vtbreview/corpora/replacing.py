@@ -7,6 +7,7 @@ from typing import NamedTuple
 from detection.treebank import archives
 from detection.treebank.brackets import parts
 from detection.treebank.documents import Document, decode
+from detection.treebank.identified import identifiers_in
 from vtbreview import bulk
 from vtbreview.corpora.models import File, FileState, Sentence
 
@@ -89,10 +90,11 @@ def carry_out(replacement: Replacement) -> None:
     """Move the kept sentences to the new file. The caller holds the corpus's lock."""
     file, document, earlier, kept, _successors = replacement
     corrected = set(Sentence.objects.filter(file__in=earlier, version__gt=0).values_list("id", flat=True))
+    identifiers = identifiers_in(document)
     bulk.update(
         Sentence,
-        ("file", "number", "start", "end", "line"),
-        [(file.pk, n, *document.places[n], pk) for n, pk in kept.items()],
+        ("file", "number", "start", "end", "line", "identifier"),
+        [(file.pk, n, *document.places[n], identifiers[n], pk) for n, pk in kept.items()],
     )
     bulk.update(Sentence, ("text",), [(document.texts[n], pk) for n, pk in kept.items() if pk not in corrected])
     File.objects.filter(pk=earlier[0].pk).update(state=FileState.REPLACED)

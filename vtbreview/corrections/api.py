@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -69,6 +70,6 @@ class ExportViewSet(InCorpus):
     def list(self, request: Request, corpus_id: int) -> FileResponse:
         """Download the corpus: its own files in a zip, Penn format, JSON Lines, or a patch."""
         data = checked(forms.ExportForm, request.query_params)
-        files = exporting.exported(self.corpus, corrections=not data["original"])
+        write = partial(exporting.write, self.corpus, data["format"], corrections=not data["original"])
         name = f"{self.corpus.name}.{exporting.FORMATS[data['format']]}"
-        return download(name, lambda stream: exporting.write(files, data["format"], stream))
+        return download(name, write)

@@ -2,13 +2,14 @@
 
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+import webencodings
 from django.utils import timezone
 
 from detection.treebank import archives, formats, splicing
-from detection.treebank.documents import read_document
+from detection.treebank.documents import decode
 from detection.treebank.reader import read_forest
 from vtbreview.corpora.models import Corpus, File, Original
 from vtbreview.corrections import history
@@ -18,9 +19,24 @@ from vtbreview.web.ordering import ByCodePoint
 FORMATS = {"files": "zip", "penn": "mrg", "jsonl": "jsonl", "patch": "patch"}
 
 
+class Uploaded(NamedTuple):
+    """A stored sentence's place in the uploaded file."""
+
+    start: int
+    end: int
+    line: int
+    identifier: str
+
+
+class Moment(NamedTuple):
+    files: list[File]
+    corrections: dict[int, list[tuple[int, int, str]]]  # a file's id -> each approved text, after its start and end
+    sentences: dict[int, list[Uploaded]]  # by a file's id; empty unless they were asked for
+
+
 class Exported(NamedTuple):
+    file: File
     original: archives.File
-    encoding: str
     splices: list[splicing.Splice]
 
     @property
@@ -29,42 +45,85 @@ class Exported(NamedTuple):
 
 
 def exported(corpus: Corpus, *, corrections: bool = True) -> Iterator[Exported]:
-    files, texts = _moment(corpus)
-    for start in range(0, len(files), 20):
-        originals = Original.objects.in_bulk([file.pk for file in files[start : start + 20]])
-        for file in files[start : start + 20]:
-            original = archives.File(file.name, originals[file.pk].content)
-            news = [(*place, text) for place, text in texts[file.pk].items()] if corrections else []
-            yield Exported(original, file.encoding, splicing.splices(original, file.encoding, news) if news else [])
+    return _files(_moment(corpus, corrections=corrections))
 
 
-def _moment(corpus: Corpus) -> tuple[list[File], dict[int, dict[tuple[int, int], str]]]:
-    """Return the files and their approved corrections. One query reads them all, so no change set is seen in part."""
-    edition = Corpus.objects.filter(pk=corpus.pk).values_list("edition", flat=True)
-    while True:
-        before, files = edition.get(), list(corpus.files.order_by(ByCodePoint("name")))
-        place = ("sentence__file", "sentence__start", "sentence__end")
-        histories = Revision.objects.filter(change__corpus=corpus, sentence__file__in=corpus.files).histories(*place)
-        if edition.get() == before:  # or else an import has just moved sentences to newer files
-            break
-    texts: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
-    for (file, start, end), steps in histories.items():
-        if (text := history.exported_text(steps)) is not None:
-            texts[file][start, end] = text
-    return files, texts
-
-
-def write(files: Iterable[Exported], form: str, stream: IO[bytes]) -> None:
+def write(corpus: Corpus, form: str, stream: IO[bytes], *, corrections: bool = True) -> None:
     if form == "files":
         now = timezone.localtime().timetuple()[:6]
         with zipfile.ZipFile(stream, "w") as archive:
-            for name, content in (file.corrected for file in files):
+            for name, content in (each.corrected for each in exported(corpus, corrections=corrections)):
                 archive.writestr(zipfile.ZipInfo(name, now), content, zipfile.ZIP_DEFLATED, compresslevel=1)
-        return
-    for file in files:
-        if form == "patch":
-            stream.writelines(splicing.patch(file.original, file.splices) if file.splices else ())
-        elif file.encoding:
-            document = read_document(file.corrected, file.encoding)
-            origins = [(document.name, line) for _start, _end, line in document.places]
-            stream.writelines(formats.convert(read_forest(document.texts), document.texts, origins, form))
+    elif form == "patch":
+        for each in exported(corpus, corrections=corrections):
+            stream.writelines(splicing.patch(each.original, each.splices) if each.splices else ())
+    else:
+        moment = _moment(corpus, corrections=corrections, sentences=True)
+        for each in _files(moment):
+            if sentences := moment.sentences.get(each.file.pk):
+                sources = _sources(each, sentences)
+                plain_texts = [source.written for source in sources]
+                stream.writelines(formats.convert(read_forest(plain_texts), sources, form))
+
+
+def _moment(corpus: Corpus, *, corrections: bool, sentences: bool = False) -> Moment:
+    edition = Corpus.objects.filter(pk=corpus.pk).values_list("edition", flat=True)
+    while True:
+        before = edition.get()
+        files = list(corpus.files.order_by(ByCodePoint("name")))
+        moment = Moment(files, _approved(corpus) if corrections else {}, _uploaded(corpus) if sentences else {})
+        if edition.get() == before:  # or else an import has just moved sentences to newer files
+            return moment
+
+
+def _approved(corpus: Corpus) -> dict[int, list[tuple[int, int, str]]]:
+    """One query reads all the revisions, so no change set is seen in part."""
+    revisions = Revision.objects.filter(change__corpus=corpus, sentence__file__in=corpus.files)
+    texts = defaultdict(list)
+    for (file, start, end), steps in revisions.histories("sentence__file", "sentence__start", "sentence__end").items():
+        if (text := history.exported_text(steps)) is not None:
+            texts[file].append((start, end, text))
+    return texts
+
+
+def _uploaded(corpus: Corpus) -> dict[int, list[Uploaded]]:
+    """The stored places hold, even where today's reader would divide a file otherwise."""
+    sentences = defaultdict(list)
+    rows = corpus.sentences.order_by("file_id", "number").values_list("file_id", *Uploaded._fields)
+    for file, *place in rows.iterator():
+        sentences[file].append(Uploaded(*place))
+    return sentences
+
+
+def _files(moment: Moment) -> Iterator[Exported]:
+    for start in range(0, len(moment.files), 20):
+        files = moment.files[start : start + 20]
+        originals = Original.objects.in_bulk([file.pk for file in files])
+        for file in files:
+            original = archives.File(file.name, originals[file.pk].content)
+            news = moment.corrections.get(file.pk)
+            yield Exported(file, original, splicing.splices(original, file.encoding, news) if news else [])
+
+
+def _sources(export: Exported, sentences: list[Uploaded]) -> list[formats.Source]:
+    """Describe each sentence as the corrected file has it. One is corrected just where that file differs."""
+    text, _encoding = decode(export.original, export.file.encoding)
+    spliced = _spliced_texts(export)
+    return [
+        formats.Source(export.file.name, line, identifier, spliced.get(start, text[start:end]), start in spliced)
+        for start, end, line, identifier in sentences
+    ]
+
+
+def _spliced_texts(export: Exported) -> dict[int, str]:
+    """Return each splice as text, by the character of the uploaded file at which it starts."""
+
+    def as_text(content: bytes) -> str:
+        return str(webencodings.decode(content, export.file.encoding)[0])
+
+    texts, character, byte = {}, 0, 0
+    for splice in export.splices:
+        character += len(as_text(export.original.content[byte : splice.start]))
+        byte = splice.start
+        texts[character] = as_text(splice.content).strip()  # one that fills an empty frame brings a line end
+    return texts

@@ -12,6 +12,7 @@ from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS
 from detection.treebank.edits.together import NO_CHANGE, apply_together
 from detection.treebank.head_marks import HEAD_MARKS
+from detection.treebank.identified import BY_IDENTIFIER
 from detection.treebank.labels import Label
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
@@ -79,6 +80,8 @@ class Trial(NamedTuple):
 
 def bulk_edit(corpus: Corpus, kind: str, op: str, text: str) -> Edit:
     """Return the edit to make at each match. Where the editor toggles, a bulk fix only sets."""
+    if kind == BY_IDENTIFIER:
+        raise Refusal(_("An identifier finds whole sentences. For a bulk fix, search by pattern, word or rule."))
     if op in WORD_OPERATIONS - {"respell"} and kind != "word":
         raise Refusal(_("Search by word to split or join words."))
     if op in HEAD_OPERATIONS:
@@ -178,7 +181,7 @@ def results(matches: Matches, bulk: BulkEdit | None, refusals: Mapping[NodeId, M
             {
                 "sentence": sentence,
                 "node": node,
-                "path": () if outdated else forest.path(int(forest.first[i]) + node),
+                "path": () if outdated or not node else forest.path(int(forest.first[i]) + node),
                 "tree": outline(forest, i),
                 "words": forest.leaves(i),
                 "after": after,

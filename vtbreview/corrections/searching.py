@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints, Mask
+from detection.treebank.identified import BY_IDENTIFIER, spellings
 from detection.treebank.search.index import Index
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus, Sentence
@@ -70,6 +71,8 @@ def corrected_since(corpus: Corpus, as_of: AsOf) -> set[int]:
 
 
 def search(corpus: Corpus, kind: str, query: str) -> Matches:
+    if kind == BY_IDENTIFIER:
+        return _by_identifier(corpus, query)
     as_of, base = AsOf.now(corpus, kind), _base(corpus)
     later = Revision.objects.filter(change__corpus=corpus, change__gt=base.last_change)
     corrected = snapshot.take(Sentence.objects.filter(pk__in=later.values("sentence")))
@@ -82,6 +85,14 @@ def search(corpus: Corpus, kind: str, query: str) -> Matches:
     found = np.hstack([parts[0][:, ~np.isin(parts[0][0], corrected.ids)], parts[1]])
     sentences, versions, numbers = found[:, np.argsort(found[0], kind="stable")]
     return Matches(sentences, versions, numbers, as_of)
+
+
+def _by_identifier(corpus: Corpus, query: str) -> Matches:
+    """Ask the database, so that no tree is read. Each match is a sentence's outer bracket, its node 0."""
+    as_of = AsOf.now(corpus, BY_IDENTIFIER)
+    rows = sorted(corpus.sentences.filter(identifier__in=spellings(query)).values_list("id", "version"))
+    sentences, versions = np.array(rows, np.int64).reshape(-1, 2).T
+    return Matches(sentences, versions, np.zeros_like(sentences), as_of)
 
 
 def _base(corpus: Corpus) -> _Base:

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from detection.treebank.identified import BY_IDENTIFIER
 from detection.treebank.search.index import KINDS
 from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.corrections import exporting
@@ -63,7 +64,13 @@ class EditedQuery(Query):
     preview = Id(required=False, help_text="From an earlier answer of `search`: keep to its matches.")
 
 
-class SearchForm(EditedQuery):
+class SearchQuery(EditedQuery):
+    kind = serializers.ChoiceField(
+        [*KINDS, BY_IDENTIFIER], default="pattern", help_text="`id` finds whole sentences, and takes no edit."
+    )
+
+
+class SearchForm(SearchQuery):
     offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
     limit = serializers.IntegerField(min_value=0, max_value=500, default=50)
 

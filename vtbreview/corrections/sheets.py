@@ -11,7 +11,7 @@ from vtbreview.web.downloads import Rows, Table
 
 def corrections(corpus: Corpus) -> Table:
     header = [_("Change set"), _("Time"), _("Author"), _("Reason"), _("Waits for approval"), _("Undoes"), _("File")]
-    header += [_("Line"), _("Labels"), _("Before"), _("After"), _("In force"), _("Approved by")]
+    header += [_("Line"), _("Labels"), _("Before"), _("After"), _("In force"), _("Approved by"), _("Identifier")]
     return header, _rows(corpus)
 
 
@@ -19,7 +19,7 @@ def _rows(corpus: Corpus) -> Rows:
     about = ("change", "change__created", "change__author__username", "change__reason")
     details = ("change__undoes", "sentence__file__name", "sentence__line", "summary", "before", "after")
     revisions = Revision.objects.filter(change__corpus=corpus)
-    rows = revisions.values_list("status", "change__approval__lead__username", *about, *details)
-    for status, lead, change, created, author, reason, *rest in rows:
+    rows = revisions.values_list("status", "change__approval__lead__username", "sentence__identifier", *about, *details)
+    for status, lead, identifier, change, created, author, reason, *rest in rows:
         waits, in_force = status in (Status.WAITING, Status.BEHIND), status != Status.UNDONE
-        yield change, timezone.localtime(created), author, reason, waits, *rest, in_force, lead
+        yield change, timezone.localtime(created), author, reason, waits, *rest, in_force, lead, identifier

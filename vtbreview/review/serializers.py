@@ -41,6 +41,7 @@ class OccurrenceSerializer(serializers.ModelSerializer):
     ec_markov, wds_markov, bgs_markov = map(_score, ("ec_markov", "wds_markov", "bgs_markov"))
     file = serializers.CharField(source="sentence.file.name")
     line = serializers.IntegerField(source="sentence.line")
+    identifier = serializers.CharField(source="sentence.identifier", allow_blank=True, help_text="Of the sentence.")
     start = serializers.IntegerField(source="last_key.start")
     end = serializers.IntegerField(source="last_key.end")
 
@@ -48,7 +49,7 @@ class OccurrenceSerializer(serializers.ModelSerializer):
         model = Occurrence
         fields = ["id", "finding", "flag", "rule", "detector", "kind", "state", "reason", "score"]
         fields += ["ec", "wds", "bgs", "ec_markov", "wds_markov", "bgs_markov"]
-        fields += ["sentence", "file", "line", "start", "end", "label"]
+        fields += ["sentence", "file", "line", "identifier", "start", "end", "label"]
 
 
 class KindFilter(serializers.Serializer):

@@ -20,7 +20,7 @@ from vtbreview.web.downloads import Rows, Table
 
 def flags(corpus: Corpus, user: User, kind: str | None = None) -> Table:
     header = [_("Rule"), _("Detector"), _("Score"), _("Reason"), _("File"), _("Line"), _("Label"), _("Sentence")]
-    return [*header, _("State"), _("Verdicts"), _("Notes"), _("Kind")], _flag_rows(corpus, user, kind)
+    return [*header, _("State"), _("Verdicts"), _("Notes"), _("Kind"), _("Identifier")], _flag_rows(corpus, user, kind)
 
 
 def _written_out(notes: Iterable[Note]) -> str:
@@ -36,18 +36,20 @@ def _flag_rows(corpus: Corpus, user: User, only_kind: str | None) -> Rows:
     found = ("finding__flag__rule", "finding__detector", "finding__kind", "finding__score", "finding__reason")
     place = ("sentence__file__name", "sentence__line", "label")
     listed = chosen.exclude(state__in=[State.WITHDRAWN, State.RESERVE]).order_by("rank", "id")
-    for chunk in bulk.chunks(list(listed.values_list("id", "state", "sentence__text", *found, *place))):
+    for chunk in bulk.chunks(
+        list(listed.values_list("id", "state", "sentence__text", "sentence__identifier", *found, *place))
+    ):
         forest = read_forest([row[2] for row in chunk])
-        for i, (pk, state, _text, rule, detector, kind, score, reason, *where) in enumerate(chunk):
+        for i, (pk, state, _text, identifier, rule, detector, kind, score, reason, *where) in enumerate(chunk):
             by_whom = "; ".join(f"{verdict.author}: {verdicts[verdict.kind]}" for verdict in said.get(pk, ()))
             words, thread = " ".join(forest.leaves(i)), _written_out(notes.get(pk, ()))
             flag = (rule, detector, score, Message(*reason).text(_))
-            yield *flag, *where, words, states[state], by_whom, thread, kinds.get(kind, "")
+            yield *flag, *where, words, states[state], by_whom, thread, kinds.get(kind, ""), identifier
 
 
 def questions(corpus: Corpus, user: User) -> Table:
     header = [_("Rule"), _("File"), _("Line"), _("State"), _("Asked"), _("Answered"), _("Notes"), _("Tree")]
-    return header, _question_rows(corpus, user)
+    return [*header, _("Identifier")], _question_rows(corpus, user)
 
 
 def _question_rows(corpus: Corpus, user: User) -> Rows:
@@ -58,4 +60,4 @@ def _question_rows(corpus: Corpus, user: User) -> Rows:
         occurrence = by_id[question.occurrence]
         sentence, time = occurrence.sentence, timezone.localtime(question.asked.created)
         about = (occurrence.current.flag.rule, sentence.file.name, sentence.line, occurrence.get_state_display())
-        yield *about, time, question.is_answered, _written_out(question.notes), sentence.text
+        yield *about, time, question.is_answered, _written_out(question.notes), sentence.text, sentence.identifier

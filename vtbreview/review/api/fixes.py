@@ -39,11 +39,12 @@ class FixForm(EditedQuery, Unticked, Batched):
 
 class SkippedSerializer(serializers.ModelSerializer):
     place = serializers.CharField(source="sentence.place")
+    identifier = serializers.CharField(source="sentence.identifier", allow_blank=True)
     reason = MessageField()
 
     class Meta:
         model = SkippedMatch
-        fields = ["sentence", "place", "node", "cause", "reason"]
+        fields = ["sentence", "place", "identifier", "node", "cause", "reason"]
 
 
 class CountForm(Unticked):
@@ -87,7 +88,7 @@ class FixViewSet(InCorpus):
 class SearchViewSet(InCorpus):
     @extend_schema(parameters=[SearchForm], responses=one(SearchResults))
     def list(self, request: Request, corpus_id: int) -> Response:
-        """Find nodes by tgrep pattern, word or rule."""
+        """Find nodes by tgrep pattern, word or rule, or sentences by their identifier."""
         data = checked(SearchForm, request.query_params)
         offset, limit, preview_id = data.pop("offset"), data.pop("limit"), data.pop("preview", None)
         search = previews.Search(**data)

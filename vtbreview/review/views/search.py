@@ -3,6 +3,7 @@ from django.core.paginator import Paginator
 from django.utils.translation import gettext_lazy as _
 
 from detection.messages import Located, Refusal
+from detection.treebank.identified import BY_IDENTIFIER
 from detection.treebank.reader import read_forest
 from detection.treebank.search.index import KINDS, how_read
 from vtbreview.accounts.views import SignedInRequest
@@ -10,7 +11,7 @@ from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus, Sentence
 from vtbreview.corrections import searching
 from vtbreview.corrections.as_of import AsOf
-from vtbreview.corrections.serializers import EditedQuery
+from vtbreview.corrections.serializers import SearchQuery
 from vtbreview.review.services import previews
 from vtbreview.review.services.previews import Search
 from vtbreview.scans.models import State
@@ -38,7 +39,9 @@ WITHOUT_TEXT = ("", "head", "remove_head", "unwrap", "raise", "lower_left", "low
 @corpus_page("review/search.html")
 def search(request: SignedInRequest, corpus: Corpus) -> Context:
     typed = {name: request.GET.get(name, "").replace("\0", "").strip() for name in (*Search._fields, "preview")}
-    typed["kind"] = typed["kind"] if typed["kind"] in KINDS else "pattern"
+    typed["kind"] = typed["kind"] if typed["kind"] in (*KINDS, BY_IDENTIFIER) else "pattern"
+    if typed["kind"] == BY_IDENTIFIER:  # the form may still hold the edit of the search before
+        typed |= {"op": "", "text": "", "mended": ""}
     context: Context = {
         **typed,
         "preview": None,
@@ -48,11 +51,15 @@ def search(request: SignedInRequest, corpus: Corpus) -> Context:
     }
     if not typed["query"]:
         return context
-    form = EditedQuery(data={name: value for name, value in typed.items() if value})
+    form = SearchQuery(data={name: value for name, value in typed.items() if value})
     if not form.is_valid():
         return context | {"errors": form.errors}
     data = dict(form.validated_data)
     preview_id = data.pop("preview", None)
+    is_identifier = len(searching.search(corpus, BY_IDENTIFIER, data["query"]).sentence) > 0
+    if is_identifier and _may_be_pasted(Search(**data)) and "as_pattern" not in request.GET:
+        data["kind"] = BY_IDENTIFIER
+    context |= {"is_identifier": is_identifier, "by_identifier": data["kind"] == BY_IDENTIFIER}
     try:
         found = previews.find(corpus=corpus, user=request.user, search=Search(**data), preview_id=preview_id)
     except Refusal as refusal:
@@ -68,6 +75,11 @@ def search(request: SignedInRequest, corpus: Corpus) -> Context:
         context["false_alarms"] = _false_alarms(corpus, found.matches)
         context["is_outdated"] = preview.as_of != AsOf.now(corpus, preview.kind).number
     return context
+
+
+def _may_be_pasted(search: Search) -> bool:
+    """The page starts with a search by pattern, so that kind alone may not have been chosen."""
+    return search == Search("pattern", search.query)
 
 
 def _false_alarms(corpus: Corpus, matches: searching.Matches) -> list[str]:
