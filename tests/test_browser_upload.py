@@ -43,8 +43,7 @@ def test_a_refused_upload_stays_on_the_form_and_the_next_one_works(site):
     expect(page.locator(ALERT)).to_contain_text("old.prd, line 2: this is not utf-8 text. The legacy TCVN3")
     assert rows() == NOTHING
     upload(page, {"a.prd": TOO_LOW, "b<blink>.jpg": NOT_TEXT["ảnh.jpg"]})
-    page.click("summary:has-text('Kept, with no trees')")
-    expect(page.locator(".last-upload li:visible")).to_have_text("b<blink>.jpg")
+    expect(page.locator(".last-upload li:visible")).to_have_text("b<blink>.jpg It holds no bracketed trees.")
     assert Corpus.objects.get().name == "a"
 
 

@@ -4,6 +4,7 @@ import os
 import zipfile
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.processes import command
 
@@ -87,11 +88,14 @@ def test_no_tag_set_is_announced_without_a_readable_tree(tmp_path):
 
 def test_an_upload_says_which_files_were_not_read(lead):
     lead.new_corpus({"first.prd": TREE})
-    job, _scan = lead.upload({"a.prd": "(S (N gió))", "a.raw": "gió", "notes.txt": "x", "empty.prd": "\n"})
+    job, _scan = lead.upload(
+        {"a.prd": "(S (N gió))", "a.raw": "gió", "first.raw": "mưa rơi", "notes.txt": "x", "empty.prd": "\n"}
+    )
     assert job["outcome"] == "Sentences added: 1. Files not read: 2."
     reasons = {"notes.txt": NO_TREES, "empty.prd": "It holds no sentences."}
-    assert {file["name"]: file["unread"] for file in job["files"]} == reasons | {"a.prd": None, "a.raw": None}
-    assert {file["name"]: file["unread"] for file in lead.get("files/")["results"]}.items() > reasons.items()
+    assert job["files"][0]["unread"] is None
+    for files in (job["files"], lead.get("files/")["results"]):
+        assert {file["name"]: file["unread"] for file in files if file["unread"]} == reasons
     last_upload, _tag, table = lead.page("files/").partition("<tbody>")
     assert "<details open>" in last_upload
     assert all(reason in last_upload and reason in table for reason in reasons.values())
@@ -102,3 +106,19 @@ def test_import_lists_the_rarest_reason_first(tmp_path):
     printed = command("import", "c", folder, "--detector", "ec", data=tmp_path / "data").stdout
     assert "Files not read: 31." in printed
     assert f"(31):\n  c/z.prd  It holds no sentences.\n  c/0.txt  {NO_TREES}\n" in printed
+
+
+def test_a_dropped_folder_names_its_hidden_folders(site, tmp_path):
+    folder = fill(tmp_path / "c", {"a.prd": TREE, ".git/HEAD": "x"})
+    page = site("lead")
+    box = page.locator("#upload .drop").bounding_box()
+    devtools = page.context.new_cdp_session(page)
+    drag = {
+        "x": box["x"] + 9,
+        "y": box["y"] + 9,
+        "data": {"items": [], "files": [str(folder)], "dragOperationsMask": 1},
+    }
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", drag | {"type": step})
+    expect(page.locator("#upload output")).to_have_text("c/a.prd")
+    expect(page.locator("[data-left-out]")).to_have_text("Hidden folders are left out: c/.git")

@@ -40,7 +40,7 @@ def test_pictures_are_listed_and_exported_as_they_came(lead):
     files = {"báo/a.prd": TOO_LOW.encode()} | {f"báo/{name}": content for name, content in NOT_TEXT.items()}
     lead.new_corpus({"báo.zip": zipped(files)})
     assert lead.export() == files
-    assert lead.page("files/").count("Holds no trees") == len(NOT_TEXT)
+    assert lead.page("files/").count("It holds no bracketed trees. Not scanned") == len(NOT_TEXT)
     assert lead.get("export/", format="jsonl").count(b"\n") == TOO_LOW.count("<s>")
 
 

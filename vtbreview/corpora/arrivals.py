@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from detection.messages import Refusal, _
 from detection.treebank.documents import Document
 from detection.treebank.passing_over import why_unread
-from detection.treebank.raw_files import comparable
+from detection.treebank.raw_files import comparable, name_beside
 from vtbreview.corpora import copies, questions, replacing
 from vtbreview.corpora.differences import Difference, difference
 from vtbreview.corpora.models import File
@@ -49,6 +49,7 @@ def decide(
     arrivals = [_arrival(each, moves.get(each.name, each.name), stored, corrected_trees) for each in documents]
     arrivals = _one_of_each_name(arrivals)
     _refuse_clashes_with_folders({comparable(each.file.name) for each in arrivals} | stored.current.keys())
+    _note_unread(arrivals, stored)
 
     if answers.losses == LossAnswer.SKIP:
         return [
@@ -80,7 +81,6 @@ def _arrival(document: Document, name: str, stored: StoredFiles, corrected_trees
         name=name,
         digest=_digest(document),
         encoding=document.encoding,
-        unread=why_unread(document),
         size=len(document.content),
         sentence_count=len(document.places),
     )
@@ -92,6 +92,15 @@ def _arrival(document: Document, name: str, stored: StoredFiles, corrected_trees
         return Arrival(document, file, FileAction.REPLACED, old, plan, difference(old, plan))
     action = FileAction.ADDED if document.places else FileAction.KEPT
     return Arrival(document, file, action, None, plan, Difference(added=file.sentence_count))
+
+
+def _note_unread(arrivals: Sequence[Arrival], stored: StoredFiles) -> None:
+    """The `.raw` file of a treebank file gives no sentences either, but scans read it."""
+    files = [*stored.current.values(), *(each.file for each in arrivals)]
+    raw_names = {name_beside(file.name) for file in files if file.sentence_count}
+    for each in arrivals:
+        if comparable(each.file.name) not in raw_names:
+            each.file.unread = why_unread(each.document)
 
 
 def _digest(document: Document) -> str:

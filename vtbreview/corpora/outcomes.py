@@ -7,7 +7,6 @@ from typing import NamedTuple, NotRequired, TypedDict
 from django.utils.translation import gettext
 
 from detection.messages import Message, _, joined
-from detection.treebank.raw_files import comparable, name_beside
 from vtbreview.corpora.arrivals import Arrival, FileAction
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job, JobState
@@ -46,7 +45,7 @@ def summary(arrivals: Sequence[Arrival], *, conflicts: int) -> Message:
     }
     warnings = {
         _("Conflicts with corrections: {n}."): conflicts,
-        _("Files not read: {n}."): len(_unread(arrivals)),
+        _("Files not read: {n}."): sum(bool(_unread(each)) for each in arrivals),
         _("Files whose encoding changed: {n}."): sum(bool(_new_encoding(each)) for each in arrivals),
     }
     changes = above_zero(sentences) or [Message(_("No sentence was added, changed or removed."))]
@@ -55,26 +54,23 @@ def summary(arrivals: Sequence[Arrival], *, conflicts: int) -> Message:
 
 def as_result(arrivals: Sequence[Arrival]) -> dict[str, list[Entry]]:
     """Return what the job keeps."""
-    unread = _unread(arrivals)
-    return {"files": [_entry(each, unread.get(each.file.name)) for each in arrivals]}
+    return {"files": list(map(_entry, arrivals))}
 
 
-def _unread(arrivals: Sequence[Arrival]) -> dict[str, Message]:
-    """Say why files gave no sentences. The `.raw` file of a treebank file is read, by the scan."""
-    raw_names = {name_beside(each.file.name) for each in arrivals if each.document.places}
-    files = [each.file for each in arrivals if comparable(each.file.name) not in raw_names]
-    return {file.name: file.unread for file in files if file.unread}
-
-
-def _entry(arrival: Arrival, unread: Message | None) -> Entry:
+def _entry(arrival: Arrival) -> Entry:
     return Entry(
         name=arrival.file.name,
         uploaded_as=arrival.document.name,
         action=arrival.action,
         sentences_removed=arrival.sentences.removed,
         new_encoding=_new_encoding(arrival),
-        unread=unread,
+        unread=_unread(arrival),
     )
+
+
+def _unread(arrival: Arrival) -> Message | None:
+    """A file that the lead chose to skip needs no other reason."""
+    return None if arrival.action == FileAction.SKIPPED else arrival.file.unread
 
 
 def _new_encoding(arrival: Arrival) -> str:
