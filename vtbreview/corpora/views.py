@@ -26,8 +26,7 @@ def file(request: SignedInRequest, corpus: Corpus, pk: int) -> Context:
     shown = get_object_or_404(corpus.files, pk=pk)
     page = Paginator(shown.sentences.order_by("number"), 100).get_page(request.GET.get("page"))
     forest = read_forest([each.text for each in page])
-    rows = [(each, " ".join(forest.leaves(i))) for i, each in enumerate(page)]
-    return {"file": shown, "page": page, "rows": rows, "has_identifiers": any(each.identifier for each in page)}
+    return {"file": shown, "page": page, "rows": [(each, " ".join(forest.leaves(i))) for i, each in enumerate(page)]}
 
 
 @login_not_required
