@@ -84,11 +84,15 @@ def upgraded(request, tmp_path, transactional_db):
         yield site
 
 
+def without_new_fields(new, old):
+    return {name: new[name] for name in old} if isinstance(old, dict) else new
+
+
 def assert_kept(old_rows, new_rows, ignore=()):
     """Every row is there with every field that it had. Fields may have been added."""
     by_id = {row["id"]: row for row in new_rows}
     for old in old_rows:
-        kept = {name: by_id[old["id"]][name] for name in old if name not in ignore}
+        kept = {name: without_new_fields(by_id[old["id"]][name], old[name]) for name in old if name not in ignore}
         assert kept == {name: value for name, value in old.items() if name not in ignore}
 
 
