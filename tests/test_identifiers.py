@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 from detection.treebank.archives import File
 from detection.treebank.documents import read_documents
-from detection.treebank.identified import identifiers_in
 from detection.treebank.layouts.identifiers import LONGEST, identifiers
 from tests.helpers import Person, cells
 from tests.processes import command
@@ -53,6 +52,8 @@ def named(trees):
         ("; id: 5\n", "5"),
         ("/* sentence-id = x */\n", "x"),
         ("# sent_id = x\n7\t", "7"),
+        ("a-17\n", "a-17"),
+        ("0.25\n", ""),
         ("-23.5\t", ""),
         ("1 a\n-3.25 -20.5\n", ""),
         ("two words ", ""),
@@ -98,7 +99,7 @@ def test_a_broken_tree_has_its_identifier_where_the_others_have_theirs():
 def test_real_corpora(shared):
     def all_in(name):
         documents = read_documents([File("x.tgz", (shared / f"corpora/native/{name}.tar.gz").read_bytes())])
-        return [pair for each in documents for pair in zip(identifiers_in(each), each.texts, strict=True)]
+        return [pair for each in documents for pair in zip(each.identifiers(), each.texts, strict=True)]
 
     assert not any(identifier for name in ("niivtb", "craft", "ud-vtb") for identifier, _text in all_in(name))
     assert all(

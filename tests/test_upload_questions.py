@@ -108,7 +108,7 @@ def test_a_long_question_starts_with_the_greatest_loss_and_counts_the_rest(lead)
 @pytest.mark.parametrize("losses", ["", "skip", "replace"])
 def test_an_empty_file_alone_is_refused_like_any_upload_without_a_tree(lead, corpus, losses):
     job = upload(lead, {"a.prd": ""}, losses=losses)
-    assert (job["outcome"], job["question"]) == ("No trees could be read. a.prd: It holds no bracketed trees.", None)
+    assert (job["outcome"], job["question"]) == ("No trees could be read. a.prd: It holds no sentences.", None)
     assert texts(lead) == {"a.prd": TOO_LOW}
 
 

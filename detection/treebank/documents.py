@@ -7,14 +7,17 @@ import webencodings
 
 from detection import limits
 from detection.messages import Message, Refusal, _, joined
-from detection.treebank.archives import File, unpack
+from detection.treebank.archives import File, PassedOver, unpack
 from detection.treebank.layouts import notations
-from detection.treebank.layouts.recognising import NO_TREES, hides_trees, reason_to_pass_over
+from detection.treebank.layouts.identifiers import identifiers
+from detection.treebank.layouts.recognising import hides_trees, reason_to_pass_over
 from detection.treebank.layouts.sentences import Place, find_sentences
 from detection.treebank.layouts.unsupported import REASONS, format_with_brackets
 
 LONGEST_BYTE_ORDER_MARK = 3
 MOST_NAMED = 5  # files, in a refusal
+
+NO_SENTENCES = Message(_("It holds no sentences."))
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,11 @@ class Document:
     texts: list[str]  # as plain trees
     written: list[str]  # as they stand in the file
     notations: list[str]  # the names of those that make the difference
-    unread: Message | None = None  # why a file is passed over
+    unread: Message | None = None  # why it gives no sentences
+
+    def identifiers(self) -> list[str]:
+        """Return what the file calls each sentence. They are found on demand, since a scan has no use for them."""
+        return identifiers(decode(File(self.name, self.content), self.encoding)[0], self.places) if self.places else []
 
 
 def read_documents(files: Iterable[File], encoding: str = "utf-8") -> list[Document]:
@@ -50,10 +57,14 @@ def read_each(files: Iterable[tuple[File, str]]) -> list[Document]:
     return documents
 
 
+def unread_among(documents: Iterable[Document]) -> list[PassedOver]:
+    return [PassedOver(document.name, document.unread) for document in documents if document.unread]
+
+
 def _no_trees(documents: list[Document]) -> Refusal:
     """Name some files with their reasons. Those in a format that cannot be read explain most, and come first."""
-    ordered = sorted(documents, key=lambda document: document.unread not in REASONS)
-    reasons = [joined([each.name, each.unread or NO_TREES], ": ") for each in ordered[:MOST_NAMED]]
+    ordered = sorted(unread_among(documents), key=lambda file: file.reason not in REASONS)
+    reasons = [joined(file, ": ") for file in ordered[:MOST_NAMED]]
     return Refusal(_("No trees could be read. {reasons}"), reasons=joined(reasons, " "))
 
 
@@ -68,17 +79,17 @@ def check_encoding(name: str) -> None:
 
 def read_document(file: File, encoding: str) -> Document:
     if reason := reason_to_pass_over(file, encoding):
-        return _passed_over(file, reason)
+        return _unread(file, reason)
     text, encoding = decode(file, encoding)
     places = find_sentences(text)
     written = [text[start:end] for start, end, _line in places]
     names, texts = notations.recognise(written)
     if reason := format_with_brackets(texts):
-        return _passed_over(file, reason)
-    return Document(*file, encoding, places, texts, written, names, None if places else NO_TREES)
+        return _unread(file, reason)
+    return Document(*file, encoding, places, texts, written, names, None if places else NO_SENTENCES)
 
 
-def _passed_over(file: File, reason: Message) -> Document:
+def _unread(file: File, reason: Message) -> Document:
     return Document(*file, "", [], [], [], [], reason)
 
 

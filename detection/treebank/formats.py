@@ -9,6 +9,7 @@ import orjson
 
 from detection import limits
 from detection.arrays import Ints
+from detection.treebank import round_brackets
 from detection.treebank.forest import Forest
 
 FORMATS = ("jsonl", "penn", "vtb")
@@ -67,14 +68,16 @@ def _brackets(forest: Forest, sentence: int, *, penn: bool) -> str:
 
 def _penn_word(word: str) -> str:
     """NLTK splits a word at a space, and takes a backslash before a bracket for an escape."""
-    word = word if word.isalnum() else re.sub(r"\s+", "_", word)
+    if word.isalnum():
+        return word
+    word = round_brackets.spelt(re.sub(r"\s+", "_", word), round_brackets.PENN)
     return word + " " if word.endswith("\\") else word
 
 
 def subtrees(forest: Forest, nodes: Ints) -> Iterator[str]:
     """Yield each node's subtree on one line."""
     openers = np.array([f"({label} " for label in forest.labels], object)
-    words = np.array([" ".join(word.split()) for word in forest.words], object)
+    words = np.array([" ".join(word.split()) or word for word in forest.words], object)
     closed = np.where(forest.is_phrase, 0, forest.depth + 1 - np.append(forest.depth[1:], 0))
     closers = np.array(["", *(")" * n + " " for n in range(1, limits.TREE_DEPTH + 3))], object)
     pieces = np.column_stack([openers[forest.label], words[forest.word], closers[closed]]).ravel().tolist()

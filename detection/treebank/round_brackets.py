@@ -35,8 +35,9 @@ def spelling_of_tags(tags: Container[str]) -> Spelling | None:
 def spelt(word: str, spelling: Spelling) -> str:
     """Write the brackets that were typed in a word. Where bare ones would be taken for a node's, they get names."""
     written = TYPED.sub(lambda typed: spelling.opening if typed[1] == "(" else spelling.closing, word)
-    reads_back = [piece.word for piece in pieces(f"(X {written})")] == [written]
-    return written if reads_back or spelling == PENN else spelt(word, PENN)
+    if spelling in NAMES or [piece.word for piece in pieces(f"(X {written})")] == [written]:
+        return written
+    return spelt(word, PENN)
 
 
 def as_typed(text: str) -> str:

@@ -13,23 +13,25 @@ import numpy as np
 import orjson
 
 from detection.arrays import Ints
-from detection.detectors import DEFAULT, words
+from detection.detectors import DEFAULT, form, words
 from detection.findings import Finding, Kind
 from detection.scan import Settings, scan, suggested
-from detection.treebank import archives, formats, raw_files, tagset
+from detection.treebank import archives, formats, raw_files
 from detection.treebank.archives import PassedOver
-from detection.treebank.documents import Document, read_documents
+from detection.treebank.documents import Document, read_documents, unread_among
 from detection.treebank.forest import Forest
-from detection.treebank.identified import BY_IDENTIFIER, identifiers_in, spellings
-from detection.treebank.passing_over import unread_among
 from detection.treebank.reader import read_forest
-from vtbreview.commands.options import Report, progress_bar, reads_paths, scans
+from detection.treebank.search.identifiers import BY_IDENTIFIER, spellings
+from detection.treebank.tagset import Tagset, choose
+from vtbreview.commands.options import Report, progress_bar, reads_paths, scans, takes_tagset
 from vtbreview.commands.passed_over import naming_passed_over
 from vtbreview.web.cells import fitted
 lazy from detection.treebank.search.index import Index
+lazy from detection.treebank.unlisted import regular_unlisted
 
 Record = dict[str, Any]
 COMPARING_RAW_FILES = (DEFAULT, words.EVIDENCE.name)  # the other detectors pass them over
+CHECKING_LABELS = (DEFAULT, form.EVIDENCE.name)
 
 
 class Loaded(NamedTuple):
@@ -69,7 +71,7 @@ def write(chunks: Iterable[bytes]) -> None:
 @click.command()
 @reads_paths
 @scans
-@click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"]), default="table", show_default=True)
+@click.option("--format", "output", type=click.Choice(["table", "jsonl", "csv"]), default="table", show_default=True)
 @click.option(
     "--kind",
     "kinds",
@@ -77,7 +79,7 @@ def write(chunks: Iterable[bytes]) -> None:
     multiple=True,
     help="List only this kind of flag. Repeat it for several.",
 )
-def detect(paths: Sequence[Path], encoding: str, form: str, kinds: Sequence[str], **options: Any) -> None:
+def detect(paths: Sequence[Path], encoding: str, output: str, kinds: Sequence[str], **options: Any) -> None:
     """List suspicious nodes, the most suspicious first."""
     settings = Settings(**options)
     with naming_passed_over() as passed_over, progress_bar() as report:
@@ -95,9 +97,12 @@ def detect(paths: Sequence[Path], encoding: str, form: str, kinds: Sequence[str]
     for name in [raw.name for raw in beside if not raw.texts]:
         click.echo(f"{name}: not compared: it is empty, or is not text in UTF-8 or in its trees' encoding.", err=True)
     warn_of_unreadable(corpus)
+    if settings.detector in CHECKING_LABELS and (unlisted := regular_unlisted(corpus.forest, study.tagset)):
+        names = ", ".join(f"{each.name} ({each.count:,})" for each in unlisted)
+        click.echo(f"Used regularly, so not flagged, but not in the tag set: {names}. See --tagset.", err=True)
     if kinds:
         findings = [finding for finding in findings if finding.kind in kinds]
-    write({"table": _table, "jsonl": _jsonl, "csv": _csv}[form](_records(corpus, findings)))
+    write({"table": _table, "jsonl": _jsonl, "csv": _csv}[output](_records(corpus, findings)))
     sentences, unreadable = len(corpus.origins), len(corpus.forest.problems)
     summary = f"{sentences:,} sentences, {unreadable:,} unreadable, {len(findings):,} flagged."
     if unreadable < sentences:
@@ -165,8 +170,8 @@ def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
 
 
 def _sources(document: Document) -> Iterator[formats.Source]:
-    written = document.texts
-    for (_start, _end, line), identifier, text in zip(document.places, identifiers_in(document), written, strict=True):
+    sentences = zip(document.places, document.identifiers(), document.written, strict=True)
+    for (_start, _end, line), identifier, text in sentences:
         yield formats.Source(document.name, line, identifier, text)
 
 
@@ -177,18 +182,20 @@ def _sources(document: Document) -> Iterator[formats.Source]:
     "--by", type=click.Choice(["pattern", "word", "rule", BY_IDENTIFIER]), default="pattern", show_default=True
 )
 @click.option("--count", is_flag=True, help="Print only the number of matches.")
-def search(pattern: str, paths: Sequence[Path], encoding: str, by: str, count: bool) -> None:
+@takes_tagset
+def search(pattern: str, paths: Sequence[Path], encoding: str, by: str, count: bool, tagset: str | Tagset) -> None:
     """List the nodes that match a tgrep pattern, a word or a rule, or the sentences with an identifier."""
     if by == BY_IDENTIFIER:
         with naming_passed_over() as passed_over, progress_bar() as report:
             lines = list(_identified(read_paths(paths, encoding, passed_over, report), pattern))
         write([b"%d\n" % len(lines)] if count else lines)
         return
-    Index(read_forest([]), tagset.load(tagset.NAMES[0])).search(by, pattern)  # a bad query fails before the reading
+    nothing = read_forest([])
+    Index(nothing, choose(nothing, tagset)).search(by, pattern)  # a bad query fails before the reading
     with naming_passed_over() as passed_over, progress_bar() as report:
         corpus = load(read_paths(paths, encoding, passed_over, report))
         report("Searching", 0.7)
-        nodes = Index(corpus.forest, tagset.choose(corpus.forest)).search(by, pattern)
+        nodes = Index(corpus.forest, choose(corpus.forest, tagset)).search(by, pattern)
     warn_of_unreadable(corpus)
     write([b"%d\n" % len(nodes)] if count else _matches(corpus, nodes))
 

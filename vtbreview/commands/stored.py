@@ -17,6 +17,7 @@ from detection.messages import Message
 from detection.scan import Settings
 from detection.treebank import archives
 from vtbreview.commands.options import progress_bar, reads_paths, scans
+from vtbreview.commands.passed_over import naming_passed_over
 from vtbreview.commands.signals import ending_like_ctrl_c
 from vtbreview.commands.startup import start_django
 lazy from vtbreview.accounts.models import User
@@ -80,7 +81,9 @@ def import_(
     **scan_options: Any,
 ) -> None:
     """Create or extend a corpus, and scan it."""
-    settings, files = Settings(**scan_options), list(archives.from_paths(paths))
+    settings = Settings(**scan_options)
+    with naming_passed_over() as passed_over:
+        files = list(archives.from_paths(paths, passed_over.append))
     if not 0 < len(name.strip()) <= 100:
         raise click.ClickException("A corpus's name has 1 to 100 characters.")
     start_django()

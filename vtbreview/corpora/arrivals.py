@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy
 
 from detection.messages import Refusal, _
 from detection.treebank.documents import Document
-from detection.treebank.passing_over import why_unread
 from detection.treebank.raw_files import comparable, name_beside
 from vtbreview.corpora import copies, questions, replacing
 from vtbreview.corpora.differences import Difference, difference
@@ -81,10 +80,11 @@ def _arrival(document: Document, name: str, stored: StoredFiles, corrected_trees
         name=name,
         digest=_digest(document),
         encoding=document.encoding,
+        notations=document.notations,
         size=len(document.content),
         sentence_count=len(document.places),
     )
-    if old and (old.digest, old.encoding) == (file.digest, file.encoding):
+    if old and (old.digest, old.encoding) == (file.digest, file.encoding) and _was_read_alike(old, document):
         return Arrival(document, file, FileAction.UNCHANGED)
 
     plan = replacing.plan(file, document, stored.versions(name), corrected_trees)
@@ -94,13 +94,19 @@ def _arrival(document: Document, name: str, stored: StoredFiles, corrected_trees
     return Arrival(document, file, action, None, plan, Difference(added=file.sentence_count))
 
 
+def _was_read_alike(old: File, document: Document) -> bool:
+    """An earlier release may have found other sentences in the same bytes, or not have known their notation."""
+    places = old.sentences.order_by("number").values_list("start", "end", "line")
+    return old.notations == document.notations and list(places) == document.places
+
+
 def _note_unread(arrivals: Sequence[Arrival], stored: StoredFiles) -> None:
     """The `.raw` file of a treebank file gives no sentences either, but scans read it."""
     files = [*stored.current.values(), *(each.file for each in arrivals)]
     raw_names = {name_beside(file.name) for file in files if file.sentence_count}
     for each in arrivals:
         if comparable(each.file.name) not in raw_names:
-            each.file.unread = why_unread(each.document)
+            each.file.unread = each.document.unread
 
 
 def _digest(document: Document) -> str:

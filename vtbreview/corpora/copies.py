@@ -10,9 +10,9 @@ from detection.messages import Refusal, _
 from detection.treebank.documents import Document
 from detection.treebank.raw_files import comparable
 from vtbreview.corpora import replacing
-from vtbreview.corpora.differences import wording
 from vtbreview.corpora.models import File
 from vtbreview.corpora.stored_files import StoredFiles
+from vtbreview.corpora.wordings import words_of_each
 
 Moves = dict[str, str]  # an uploaded file's name -> its name in the corpus
 
@@ -89,7 +89,7 @@ def _copies(documents: Sequence[Document], files: Sequence[File]) -> Moves:
 
 
 def _wordings(texts: Iterable[str]) -> set[str]:
-    return set(map(wording, texts)) - {""}
+    return set(words_of_each(texts)) - {""}
 
 
 def _renamed_folders(copies: Moves, stored: StoredFiles) -> dict[PurePosixPath, PurePosixPath]:

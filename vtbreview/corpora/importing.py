@@ -9,7 +9,6 @@ from django.db.models import F
 
 from detection.messages import _
 from detection.treebank import archives
-from detection.treebank.identified import identifiers_in
 from detection.treebank.reader import read_forest
 from vtbreview import bulk
 from vtbreview.corpora import outcomes, replacing
@@ -83,7 +82,7 @@ def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
     }
     offset = 0
     for file, document, _earlier, kept, _successors in news:
-        identifiers = identifiers_in(document)
+        identifiers = document.identifiers()
         for number, (start, end, line) in enumerate(document.places):
             if number not in kept:
                 problem = causes.get(offset + number)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from detection.treebank import archives
 from detection.treebank.brackets import parts
 from detection.treebank.documents import Document, decode
-from detection.treebank.identified import identifiers_in
+from detection.treebank.layouts import notations
 from vtbreview import bulk
 from vtbreview.corpora.models import File, FileState, Sentence
+from vtbreview.corpora.wordings import words_of_each
 
 CorrectedTrees = Callable[[File], Mapping[int, Sequence[str]]]  # a file -> each corrected sentence's trees
 NEIGHBOURHOODS = ((-1, 0, 1), (-1, 0), (0, 1), (0,))  # the sentences whose words must agree, the surest test first
@@ -25,18 +26,18 @@ class Replacement(NamedTuple):
 
 def plan(file: File, document: Document, earlier: list[File], corrected_trees: CorrectedTrees) -> Replacement:
     """Match sentences by their trees, as uploaded or after any correction: an export may be uploaded again."""
-    versions = [_uploaded_shapes(old) for old in earlier]
+    versions = [_uploaded_texts(old) for old in earlier]
     if not any(versions):
         return Replacement(file, document, earlier, {}, {})
     stored: dict[str, deque[int]] = defaultdict(deque)
     for old, uploaded in zip(earlier, versions, strict=True):
         corrected = corrected_trees(old)
-        for pk, shape in uploaded.items():
-            for form in {shape, *map(_shape, corrected.get(pk, ()))}:
+        for pk, text in uploaded.items():
+            for form in set(map(_shape, [text, *corrected.get(pk, ())])):
                 stored[form].append(pk)
 
     shapes, latest = list(map(_shape, document.texts)), list(versions[0])
-    pairs = _pair_by_words(list(map(_words, versions[0].values())), list(map(_words, shapes)))
+    pairs = _pair_by_words(words_of_each(versions[0].values()), words_of_each(document.texts))
     successors = {latest[old]: new for old, new in pairs.items()}
     # Of several sentences with one tree, each stays in its own place. Only then may a sentence have moved.
     forms = {(pk, shape) for shape, ids in stored.items() for pk in ids}
@@ -50,21 +51,17 @@ def plan(file: File, document: Document, earlier: list[File], corrected_trees: C
     return Replacement(file, document, earlier, kept, successors)
 
 
-def _uploaded_shapes(file: File) -> dict[int, str]:
-    """Return the shape that each of a file's stored sentences has in its bytes, in their order."""
+def _uploaded_texts(file: File) -> dict[int, str]:
+    """Return the plain text that each of a file's stored sentences has in its bytes, in their order."""
     if not file.encoding:
         return {}
     text = decode(archives.File(file.name, file.original.content), file.encoding)[0]
     places = file.sentences.order_by("number").values_list("id", "start", "end")
-    return {pk: _shape(text[start:end]) for pk, start, end in places}
+    return {pk: notations.plain(text[start:end], file.notations) for pk, start, end in places}
 
 
 def _shape(text: str) -> str:
     return "\0".join(parts(text))
-
-
-def _words(shape: str) -> str:
-    return " ".join(part for part in shape.split("\0") if part[:1] not in "()")
 
 
 def _pair_by_words(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
@@ -90,7 +87,7 @@ def carry_out(replacement: Replacement) -> None:
     """Move the kept sentences to the new file. The caller holds the corpus's lock."""
     file, document, earlier, kept, _successors = replacement
     corrected = set(Sentence.objects.filter(file__in=earlier, version__gt=0).values_list("id", flat=True))
-    identifiers = identifiers_in(document)
+    identifiers = document.identifiers()
     bulk.update(
         Sentence,
         ("file", "number", "start", "end", "line", "identifier"),

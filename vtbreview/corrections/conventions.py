@@ -128,7 +128,7 @@ def _joiner_in(forest: Forest) -> str | None:
     vocabulary = Vocabulary(forest)
     if vocabulary.joins_syllables:
         return vocabulary.joiner
-    return None if tagset.choose(forest).name == "vtb" else "_"
+    return None if tagset.choose(forest).name in ("vtb", "vlsp") else "_"
 
 
 def _as_uploaded(sentences: QuerySet[Sentence], limit: int) -> Forest:

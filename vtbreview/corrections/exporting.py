@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from detection.treebank import archives, formats, splicing
 from detection.treebank.documents import decode
+from detection.treebank.layouts import notations
 from detection.treebank.reader import read_forest
 from vtbreview.corpora.models import Corpus, File, Original
 from vtbreview.corrections import history
@@ -62,7 +63,7 @@ def write(corpus: Corpus, form: str, stream: IO[bytes], *, corrections: bool = T
         for each in _files(moment):
             if sentences := moment.sentences.get(each.file.pk):
                 sources = _sources(each, sentences)
-                plain_texts = [source.written for source in sources]
+                plain_texts = [notations.plain(source.written, each.file.notations) for source in sources]
                 stream.writelines(formats.convert(read_forest(plain_texts), sources, form))
 
 
@@ -102,7 +103,8 @@ def _files(moment: Moment) -> Iterator[Exported]:
         for file in files:
             original = archives.File(file.name, originals[file.pk].content)
             news = moment.corrections.get(file.pk)
-            yield Exported(file, original, splicing.splices(original, file.encoding, news) if news else [])
+            splices = splicing.splices(original, file.encoding, news, file.notations) if news else []
+            yield Exported(file, original, splices)
 
 
 def _sources(export: Exported, sentences: list[Uploaded]) -> list[formats.Source]:

@@ -12,10 +12,10 @@ from detection.treebank.edits import Edit
 from detection.treebank.edits.apply import OPERATIONS, WORD_OPERATIONS
 from detection.treebank.edits.together import NO_CHANGE, apply_together
 from detection.treebank.head_marks import HEAD_MARKS
-from detection.treebank.identified import BY_IDENTIFIER
 from detection.treebank.labels import Label
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
+from detection.treebank.search.identifiers import BY_IDENTIFIER
 from detection.treebank.search.index import Index
 from detection.treebank.trees import tree_at
 from vtbreview.corpora.models import Corpus, FileState, Sentence

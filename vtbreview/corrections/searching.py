@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.arrays import Ints, Mask
-from detection.treebank.identified import BY_IDENTIFIER, spellings
+from detection.treebank.search.identifiers import BY_IDENTIFIER, spellings
 from detection.treebank.search.index import Index
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus, Sentence

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from detection.treebank.identified import BY_IDENTIFIER
+from detection.treebank.search.identifiers import BY_IDENTIFIER
 from detection.treebank.search.index import KINDS
 from vtbreview.corpora.api import SentenceSerializer
 from vtbreview.corrections import exporting

@@ -93,13 +93,13 @@ class Heads:
             return retagging or self._unmarking(head)
         if sisters:
             title = Message(MOVE_MARK, {"found": features.shown(head), "usual": features.shown(sisters[0])})
-            fix = Fix(title, Edit("head", text=features.tagset.head_mark))
-            marked = f"{features.shown(sisters[0])}-{features.tagset.head_mark}"
+            fix = Fix(title, Edit("head", text=features.head_mark))
+            marked = f"{features.shown(sisters[0])}-{features.head_mark}"
             return Remedy(sisters[0], Kind.HEAD_MARK, f" ⇒ {marked}", (fix,))
         return self._relabelling(phrase, head) or retagging or Remedy(phrase, Kind.CATEGORY)
 
     def _unmarking(self, head: int) -> Remedy:
-        found, mark = self.features.shown(head), self.features.tagset.head_mark
+        found, mark = self.features.shown(head), self.features.head_mark
         fix = Fix(Message(TAKE_MARK, {"found": found}), Edit("head", text=mark))
         return Remedy(head, Kind.HEAD_MARK, f" ⇒ {Label.parse(found).category}", (fix,))
 

@@ -22,7 +22,7 @@ from detection.treebank.vocabulary import Vocabulary
 INSERT_BEFORE = _("Change the words: insert “{usual}” before “{found}”")
 INSERT_AFTER = _("Change the words: insert “{usual}” after “{found}”")
 REMOVE = _("Change the words: remove “{found}”")
-CHUNK = re.compile(r"[^\s()]+")  # a tree cannot hold round brackets in a word
+CHUNK = re.compile(r"[^\s()]+")  # round brackets are left out, as treebanks write them in their own ways
 
 
 class Site(NamedTuple):

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 
 from detection.treebank.labels import WRAPPER
-lazy from detection.treebank.sentences import Place
+from detection.treebank.layouts.sentences import Place
 
 LONGEST = 200  # characters; anything longer is prose, and would not fit a database's index
 COMMENT_MARKS = ("#", ";", "%", "/*")
 
 # A first column before a tab, or else a lone token. Markup, comments and a parser's log probability are neither.
 FIRST_COLUMN = re.compile(r"(?![<#;%]|/\*|-\d)(?:([^\t()]++)\t|([^\s()]++)\s*+$)")
+# A lone token with a digit, which is no score.
+LINE_ABOVE = re.compile(r"(?![<#;%]|/[*/]|-\d|\d++[.,]\d++\s*+$)(?=\S*?\d)([^\s()=]++)\s*+")
 COLUMN_IN_SENTENCE = re.compile(r"[^\s()]++\t++(?=\()")  # version 0.1.0 took it for the start of the sentence
 FRAME_ID = re.compile(r"""<s\s(?:[^<>]*?[\s:])?id\s*+=\s*+(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s<>]++))""", re.IGNORECASE)
 COMMENT_ID = re.compile(r"(?:[#;%]++|/\*)\s*+(?:sent(?:ence)?[-_ ]?)?id\s*+[=:](.*?)(?:\*/|$)", re.IGNORECASE)
@@ -36,9 +38,11 @@ def _before_tree(gap: str) -> str:
     """Read the text between a sentence and the one before it, from the nearest line upwards."""
     if not gap or gap.isspace():
         return ""
-    lines = [line.lstrip("\ufeff \t") for line in gap.replace("\r", "\n").split("\n")]
+    lines = [line.lstrip("\ufeff \t") for line in re.split(r"\r\n?|\n", gap)]
     if column := FIRST_COLUMN.match(lines[-1]):
         return column[1] or column[2]
+    if len(lines) > 1 and not lines[-1] and (above := LINE_ABOVE.fullmatch(lines[-2])):
+        return above[1]
     for line in reversed(lines):
         if line.startswith(COMMENT_MARKS):
             if comment := COMMENT_ID.match(line):

@@ -1,4 +1,4 @@
-"""Give stored sentences the identifiers that their files have for them."""
+"""Give stored sentences the identifiers that their files have for them, and read the unreadable ones again."""
 
 import zlib
 
@@ -6,6 +6,7 @@ import webencodings
 from django.db import migrations, models
 
 from detection.treebank.layouts.identifiers import identifiers
+from detection.treebank.reader import read_forest
 from vtbreview import bulk
 
 
@@ -21,6 +22,15 @@ def fill_identifiers(apps, schema_editor):
         bulk.update(Sentence, ["identifier"], named, database)
 
 
+def clear_former_problems(apps, schema_editor):
+    """A round bracket or a wide space as a word used to make its tree unreadable."""
+    database = schema_editor.connection.alias
+    unreadable = apps.get_model("corpora", "Sentence").objects.using(database).filter(problem__isnull=False)
+    for rows in bulk.chunks(list(unreadable.values_list("id", "text"))):
+        problems = read_forest([text for _pk, text in rows]).problems
+        bulk.update(unreadable.model, ["problem"], [(None, pk) for i, (pk, _text) in enumerate(rows) if i not in problems], database)
+
+
 class Migration(migrations.Migration):
     dependencies = [("corpora", "0004_provisional_corpus")]
 
@@ -29,5 +39,6 @@ class Migration(migrations.Migration):
         migrations.AddField("file", "unread", models.JSONField(null=True)),
         migrations.AddField("sentence", "identifier", models.TextField(db_default="")),
         migrations.RunPython(fill_identifiers, migrations.RunPython.noop),
+        migrations.RunPython(clear_former_problems, migrations.RunPython.noop),
         migrations.AddIndex("sentence", models.Index(fields=["identifier", "file"], name="sentence_identifier")),
     ]

@@ -3,8 +3,8 @@ from django.core.paginator import Paginator
 from django.utils.translation import gettext_lazy as _
 
 from detection.messages import Located, Refusal
-from detection.treebank.identified import BY_IDENTIFIER
 from detection.treebank.reader import read_forest
+from detection.treebank.search.identifiers import BY_IDENTIFIER
 from detection.treebank.search.index import KINDS, how_read
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
