@@ -55,7 +55,7 @@ def test_a_new_layout_with_an_unknown_tag_set_from_upload_to_export(site):
 
     page.goto(f"{overview}review/?rule=NPSBJ")
     expect(page.get_by_text("gajah.0")).to_be_visible()
-    with page.expect_response("**/verdicts/**"):
+    with page.expect_response("**/correct/"):
         press(page, "1")
     exported = page.request.get(overview.replace("/corpora/", "/api/corpora/") + "export/").body()
     assert unzip(exported) == {"hewan.bracket": content.replace("NPSBJ", "NP-SBJ").encode()}

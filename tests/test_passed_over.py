@@ -65,12 +65,12 @@ def test_a_raw_file_that_is_compared_is_not_passed_over(tmp_path):
 
 def test_thousands_of_files_take_a_few_lines(tmp_path):
     with zipfile.ZipFile(tmp_path / "c.zip", "w") as archive:
-        for name in ("c/a.prd", "c/README", "c/old/notes.txt"):
+        for name in ("c/a.prd", "c/list.txt", "c/old/notes.txt"):
             archive.writestr(name, TREE if name.endswith(".prd") else "x")
         for number in range(800):
             archive.writestr(f"c/raw/{number % 40}/{number}.raw", "x")
             archive.writestr(f"c/.git/objects/{number % 99}/{number}", "x")
-    shown = ["c/.git/* (800)", "c/README", "c/old/notes.txt", "c/raw/*.raw (800)"]
+    shown = ["c/.git/* (800)", "c/list.txt", "c/old/notes.txt", "c/raw/*.raw (800)"]
     assert passed_over("search", "N", tmp_path / "c.zip") == {NO_TREES: shown}
 
 
