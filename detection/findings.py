@@ -13,7 +13,7 @@ from detection.treebank.forest import Forest
 from detection.treebank.raw_files import RawFile
 from detection.treebank.rules import Classes, rule_classes
 from detection.treebank.tagset import Tagset
-from detection.treebank.typos.judging import Typos, find_typos
+lazy from detection.treebank.typos.judging import Typos, find_typos
 
 
 @dataclass(frozen=True, eq=False)

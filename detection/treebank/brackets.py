@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 WIDE_SPACES = r"[^\S\0-\x7f]++"
 WIDE_WORD = rf"(?<=[ \t]){WIDE_SPACES}(?=[ \t]*+\))"  # they are a word where they stand alone, after an ordinary space
-WORD = rf"{WIDE_WORD}|[^\s()](?:[^()]*[^\s()])?"
-PIECE = re.compile(
-    rf"\((?P<pad>\s*+)(?P<label>[^\s()]*+)(?P<space>[ \t]++(?={WIDE_WORD})|\s*+)(?P<word>{WORD}|)(?P<tail>[^(]*+)"
-)
+WORD = rf"[^\s()][^()]*(?<!\s)|{WIDE_WORD}"
+SPACE = rf"\s*+(?!\))|[ \t]++(?={WIDE_WORD})|\s*+"
+PIECE = re.compile(rf"\(\s*+(?P<label>[^\s()]*+)(?:{SPACE})(?P<word>{WORD}|)(?P<tail>[^(]*+)")
 LOOSE_PART = re.compile(rf"\)|{WORD}")
 
 # Where a round bracket may belong to a word. Each pattern's first group holds the brackets in question.
@@ -45,8 +44,14 @@ class Piece(NamedTuple):
 
 def pieces(text: str) -> list[Piece]:
     view = masked(text)
-    found = [Piece(piece.start(), *piece.groups()) for piece in PIECE.finditer(view)]
+    found = list(map(_piece, PIECE.finditer(view)))
     return found if view == text else [piece._replace(word=unmasked(piece.word)) for piece in found]
+
+
+def _piece(found: re.Match[str]) -> Piece:
+    text, (label, word, tail) = found.string, found.groups()
+    pad, space = text[found.start() + 1 : found.start("label")], text[found.end("label") : found.start("word")]
+    return Piece(found.start(), pad, label, space, word, tail)
 
 
 def parts(text: str) -> list[str]:
@@ -56,7 +61,7 @@ def parts(text: str) -> list[str]:
     """
     view = masked(text)
     found = LOOSE_PART.findall(view.partition("(")[0])
-    for _pad, label, _space, word, tail in PIECE.findall(view):
+    for label, word, tail in PIECE.findall(view):
         found.append("(" + label)
         if word:
             found.append(word)
@@ -90,7 +95,7 @@ def _is_sound(text: str) -> bool:
     """Tell whether the brackets balance as they stand, with a word in each node that has no daughters and no other."""
     nodes = PIECE.findall(text)
     return not left_open(text) and all(
-        bool(word) == (")" in tail) and not tail.replace(")", "").strip() for _pad, _label, _space, word, tail in nodes
+        bool(word) == (")" in tail) and not tail.replace(")", "").strip() for _label, word, tail in nodes
     )
 
 

@@ -9,10 +9,10 @@ from detection import limits
 from detection.messages import Message, Refusal, _, joined
 from detection.treebank.archives import File, PassedOver, unpack
 from detection.treebank.layouts import notations
-from detection.treebank.layouts.identifiers import identifiers
 from detection.treebank.layouts.recognising import hides_trees, reason_to_pass_over
 from detection.treebank.layouts.sentences import Place, find_sentences
 from detection.treebank.layouts.unsupported import REASONS, format_with_brackets
+lazy from detection.treebank.layouts.identifiers import identifiers
 
 LONGEST_BYTE_ORDER_MARK = 3
 MOST_NAMED = 5  # files, in a refusal

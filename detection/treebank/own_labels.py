@@ -16,7 +16,7 @@ class LabelsInUse(NamedTuple):
 
 
 def labels_in_use(forest: Forest) -> LabelsInUse:
-    used = np.bincount(forest.label[forest.depth > 0], minlength=len(forest.labels))
+    used = np.bincount(forest.label, minlength=len(forest.labels))  # a wrapper's label has no function tag
     functions = {name for i in np.flatnonzero(used) for name in Label.parse(forest.labels[i]).functions}
     leaves = np.flatnonzero(~forest.is_phrase)
     order = leaves[np.argsort(forest.category[leaves].astype(np.uint16), kind="stable")]

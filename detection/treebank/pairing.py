@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rapidfuzz.distance import Indel, Levenshtein
+lazy from rapidfuzz.distance import Indel, Levenshtein
 
 Sentence = Sequence[str]  # its syllables
 Pair = tuple[int, int]

@@ -89,13 +89,13 @@ def _read(texts: Sequence[str]) -> Forest:
         else:
             problems[i], sources[i] = Problem(Message(PLAIN if text else EMPTY), 0), "()"
 
-    ids: defaultdict[str, int] = defaultdict(count().__next__)
+    ids: defaultdict[bytes, int] = defaultdict(count().__next__)
     batches = [np.zeros(0, np.int32)]
     for i in range(0, len(sources), BATCH):
-        split = "".join(sources[i : i + BATCH]).split("(")
+        split = "".join(sources[i : i + BATCH]).encode(errors="surrogatepass").split(b"(")  # bytes are quicker
         del split[0]
         batches.append(np.fromiter(map(ids.__getitem__, split), np.int32, len(split)))
-    piece, pieces = np.concatenate(batches), _inspect(list(ids))
+    piece, pieces = np.concatenate(batches), _inspect(b"(".join([b"", *ids]).decode(errors="surrogatepass"))
 
     sizes = np.array([source.count("(") for source in sources], np.int32)
     last = np.cumsum(sizes) - 1
@@ -127,11 +127,11 @@ def _read(texts: Sequence[str]) -> Forest:
     return Forest(pieces.labels, pieces.label[piece], pieces.words, piece, depth.astype(np.uint8), sizes, problems)
 
 
-def _inspect(pieces: list[str]) -> Pieces:
-    found = PIECE.findall("(".join(["", *pieces]))
-    labels, label_id = intern([label for _pad, label, _space, _word, _tail in found])
-    tails, tail_id = intern([tail for _pad, _label, _space, _word, tail in found])
-    words = [word for _pad, _label, _space, word, _tail in found]
+def _inspect(distinct_pieces: str) -> Pieces:
+    found = PIECE.findall(distinct_pieces)
+    labels, label_id = intern([label for label, _word, _tail in found])
+    tails, tail_id = intern([tail for _label, _word, tail in found])
+    words = [word for _label, word, _tail in found]
     closers = np.array([text.count(")") for text in tails], np.int32)[tail_id]
     stray = np.array([bool(text.replace(")", "").strip()) for text in tails], bool)[tail_id]
     length = np.array([len(text) for text in labels], np.int32)[label_id]

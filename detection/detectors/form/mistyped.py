@@ -7,9 +7,9 @@ from detection.ranking.questions import RELABEL
 from detection.treebank.edits import Edit
 from detection.treebank.labels import Label, respelled
 from detection.treebank.search.pattern import escaped
-from detection.treebank.typos.judging import Typo
-from detection.treebank.typos.readings import Reader, Reading
 from detection.treebank.typos.usage import Level, Usage
+lazy from detection.treebank.typos.judging import Typo
+lazy from detection.treebank.typos.readings import Reader, Reading
 
 MOST_FIXES = 3
 WORTH_SUGGESTING = 0.01  # the probability of a reading other than the first

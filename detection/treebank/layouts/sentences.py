@@ -22,7 +22,7 @@ Place = tuple[int, int, int]  # start, end, and the line where the sentence or i
 
 PART_OF_WORD = r"[^()\n]{0,200}"  # bounded, so that a long line of frames takes linear time
 IN_A_WORD = rf"[ \t]*+\)|(?={PART_OF_WORD}\))(?<=\({PART_OF_WORD})"  # as in `(N <s>)` or `(N a_<s>_b)`
-FRAME = regex.compile(rf"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?!{IN_A_WORD})")
+FRAME = regex.compile(rf"<(/?)[sS](?:[ \t][^<>\n]*+)?>(?:(?=\n)|(?!{IN_A_WORD}))")
 INK = re.compile(r"\S")
 INDENT = re.compile(r"\n([ \t]*+)\(")
 OPENER = re.compile(r"\(\s*+([^\s()]*+)\s*+(\(?)")
@@ -31,23 +31,26 @@ TREE_PART = re.compile(r"\)\s*+\)|\([^()]*+\(|\([A-Z]\S*+ [^()]*+\)\s*+\(")
 LOOKALIKES = {"\r\n": " \n", "\r": "\n", "\n\ufeff": " \n", " \u3000)": " ?)"} | dict.fromkeys(
     "\ufeff\xa0\u2003\u200b\u202f\u3000\x1a\f", " "
 )
+ODD_CHARACTERS = set("".join(LOOKALIKES)) - set(" \n)")
 
 
 def find_sentences(text: str) -> list[Place]:
+    present = {character for character in ODD_CHARACTERS if character in text}  # one character is quick to find
     for old, new in LOOKALIKES.items():  # every change keeps the length, and so the places
-        if all(character in text for character in old):
+        if not present.isdisjoint(old):
             text = text.replace(old, new)
     narrow = b"\n%b\n" % text.encode("ascii", "replace")  # only the layout matters here
-    if narrow.count(b"\n") > limits.SENTENCES and max(narrow.count(b"\n("), narrow.count(b"<s")) > limits.SENTENCES:
+    is_line_end = np.frombuffer(narrow, np.uint8) == ord("\n")
+    if np.count_nonzero(is_line_end) > limits.SENTENCES and max(map(narrow.count, (b"\n(", b"<s"))) > limits.SENTENCES:
         raise _too_many()
-    whole, line_ends = narrow.decode(), np.flatnonzero(np.frombuffer(narrow, np.uint8) == ord("\n"))
-    del narrow
+    whole, line_ends = narrow.decode(), np.flatnonzero(is_line_end)
+    del narrow, is_line_end
     view = blanked(whole)
 
     found: list[tuple[int, int, int]] = []
     position, frame = 0, None
-    for tag in [*FRAME.finditer(view), None]:
-        end = tag.start() if tag else len(view)
+    tags = [(*tag.span(), tag[1]) for tag in FRAME.finditer(view)]
+    for end, after_tag, closes in [*tags, (len(view), len(view), "")]:
         if frame is not None:
             start, stop = _trim(view, position, end)
             if not view.startswith("(", start):  # plain text, which may look like a comment or a score
@@ -55,8 +58,7 @@ def find_sentences(text: str) -> list[Place]:
             found.append((start, stop, frame))
         elif not view[position:end].isspace():
             found += [(position + a, position + b, position + a) for a, b in _unframed(view[position:end], not found)]
-        if tag:
-            position, frame = tag.end(), None if tag[1] else tag.start()
+        position, frame = after_tag, None if closes else end
     lines = np.searchsorted(line_ends, [at for _a, _b, at in found]).tolist()
     return [(a - 1, b - 1, line) for (a, b, _at), line in zip(found, lines, strict=True)]
 
@@ -80,7 +82,7 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
     skip = len(title) if at_top and not TREE_PART.search(title) and title.count("(") == title.count(")") else 0
     if not (first := INK.search(view, skip)):
         return
-    line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])")
+    line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])" if margin else r"\n(?=[^\s)])")
     starts = [first.start(), *map(re.Match.end, islice(line.finditer(view, first.start()), limits.SENTENCES))]
     if len(starts) > limits.SENTENCES:
         raise _too_many()

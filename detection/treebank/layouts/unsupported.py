@@ -31,7 +31,8 @@ ENOUGH_TAGS = 5  # a lead that ends the count, which is made for each of thousan
 
 
 def format_without_brackets(text: str) -> Message | None:
-    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search("\n" + text)), None)
+    lines = "\n" + text
+    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search(lines)), None)
 
 
 def format_with_brackets(texts: Sequence[str]) -> Message | None:
