@@ -1,5 +1,6 @@
 """Reading and writing the layouts of public treebanks. All samples are model-written."""
 
+import re
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from nltk import Tree
 
 from detection.messages import Refusal
-from detection.treebank import round_brackets, splicing
+from detection.treebank import round_brackets, splicing, tagset
 from detection.treebank.archives import File
 from detection.treebank.brackets import masked, parts, unmasked
 from detection.treebank.difference import real_words
@@ -19,6 +20,7 @@ from detection.treebank.edits.apply import apply
 from detection.treebank.layouts import notations
 from detection.treebank.merging import merge
 from detection.treebank.reader import read_forest
+from detection.treebank.search.index import Index
 from detection.treebank.trees import one_line, parse, tree_at, words_of
 from detection.treebank.words import words_in
 from detection.treebank.writer import write_like
@@ -68,6 +70,12 @@ def corrected(content, *edits):
         "bài_7:  {}\n",
         "doc one\t3\t{}\n",
         "-41.5\t{}\n",
+        "a.1,{}\n",
+        "doc1\t7\t{}\n",
+        "#2\t{}\n",
+        "; ) hết\n{}\n",
+        "a.1\t{}\t-41.5\tchecked\n",
+        "```\n{}\n```\n",
         "a-17\n{}\n\n",
         "2 story_one\n-7.5\t-31.25\n{}\n\n",
         "-1.5e+02\n{}\n",
@@ -95,9 +103,29 @@ def test_plain_text_in_a_frame_is_an_unparsed_sentence(text):
     assert document.texts == [RAIN, text]
 
 
-@pytest.mark.parametrize("text", ["Câu chưa có cây .", "Năm 2004 mưa nhiều", "5 con mèo", "Mèo (con) ngủ", "S (N a))"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Câu chưa có cây .",
+        "Năm 2004 mưa nhiều",
+        "5 con mèo",
+        "Mèo (con) ngủ",
+        "S (N a))",
+        "Tel: 8234567",
+        "Nan",
+        "<unk> là gì",
+        "7\t",
+        "<P>\nS (N a))\n</P>",
+        "<seg id=2>\ntuyết rơi\n</seg>",
+        "<seg id=2>tuyết rơi</seg>",
+    ],
+)
 def test_a_line_of_text_among_trees_is_still_a_sentence(text):
     assert leaves(f"{RAIN}\n{text}\n{RAIN}\n") == [["mưa", "rơi"], None, ["mưa", "rơi"]]
+
+
+def test_an_identifier_without_a_tree_is_a_sentence_even_at_the_top():
+    assert leaves(f"a.1\tChưa có cây\na.2\t\na.3\t{RAIN}\n") == [None, None, ["mưa", "rơi"]]
 
 
 def test_a_sentence_without_a_tree_keeps_its_identifier_out_of_its_text():
@@ -116,11 +144,20 @@ def test_a_word_that_starts_its_line_is_no_comment(word):
     ("content", "words"),
     [
         (WITH_LEMMAS, ["Stórir", "vindar", "blása", "."]),
+        ("(NP (NN (kue lapis)))", ["kue lapis"]),
+        ("(S (VP (V-H (Sàng lọc))) (. (.)))", ["Sàng lọc", "."]),
+        ("(S (NP (n a)) (VP (v b)))", ["a", "b"]),
+        ("(sentence (sn (grup.nom (nc a))) (grup.verb (vm b)))", ["a", "b"]),
+        ("(NP (M 1) (M 2))", ["1", "2"]),
+        ("( (META (NP (N a) (N b)) (. .)) (ID x,.1))", ["a", "b", "."]),
+        ("( (META (AUTHOR x) (DATE y)) (S (N a)))", ["a"]),
+        ("( (META (URL x) (COMMENT see 1)))\n  (S (N a)))", ["a"]),
+        ("( (META (URL x) (COMMENT )\n  (S (N a)))", ["a"]),
         (IN_BRACKETS, ["air", "minum", "kata", "0", "*", "sudah habis"]),
         (WITH_FEATURES, ["Un", "arc-en-ciel", "luit"]),
         ("(S (grm \\( (lemma \\()) (no a (lemma a)) (grm \\) (lemma \\))))", ["\\(", "a", "\\)"]),
         ("(S (grm ( (lemma ()) (no a (lemma a)) (grm ) (lemma ))))", ["(", "a", ")"]),
-        ("(S (Z (()) (NN (a)) (NN (b)) (Z ())))", ["(", "a", "b", ")"]),
+        ("(S (Z (()) (NN (a)) (NN (b)) (NN (c)) (Z ())))", ["(", "a", "b", "c", ")"]),
         ("(S (P##lem=(## -LRB-) (N##lem=#|a=b c## #) (###lem=### #))", ["-LRB-", "#", "#"]),
         ("(S (N ##ing) (## ##) (N a##b##))", ["##ing", "##", "a##b##"]),
         ("(IP (PU \u3000) (N 雨) (PU \u3000\u3000))", ["\u3000", "雨", "\u3000\u3000"]),
@@ -134,6 +171,52 @@ def test_a_word_that_starts_its_line_is_no_comment(word):
 )
 def test_words_are_read_whole(content, words):
     assert leaves(f"{content}\n" * 3) == [words] * 3
+
+
+def test_a_tree_of_one_node_is_no_text_of_its_element():
+    assert leaves("<P>\n(NP 책/NNG)\n</P>\n<P>(N a)</P>\n", "a.mrg") == [["책/NNG"], ["a"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "old", "new", "plain"),
+    [
+        (IN_BRACKETS, "(air))", "(air)", "(NP (NN air (NN minum))"),
+        (IN_BRACKETS, "(NN\t(minum", "NN (minum", "(NP (NN air) NN minum))"),
+        (WITH_LEMMAS, "(lemma stór))", "(lemma stór) (grm ,))", "(lo_ft Stórir (grm ,))"),
+    ],
+)
+def test_damage_in_a_notation_is_the_same_damage_without_it(content, old, new, plain):
+    (document,) = read_documents([File("a.txt", (content + content.replace(old, new)).encode())])
+    assert plain in document.texts[1]
+    assert list(read_forest(document.texts).problems) == [1]
+
+
+@pytest.mark.parametrize(
+    ("new", "lemmas"),
+    [
+        ("(A to_lớn) (N ngựa) (V nằm)", "1 2|3|4"),
+        ("(A to) (A lớn) (N ngự) (N a) (V nằm)", "1|2|3||4"),
+        ("(A to) (N trâu) (V ngủ)", "1|3|4"),
+        ("(A to) (A lớn) (M hai) (N trâu) (V ngủ)", "1|2||3|4"),
+        ("(A to) (A lớn) (N ngựa) (N ngựa) (V ngủ)", "1|2|3||4"),
+        ("(A to) (-NONE- lớn) (N ngựa) (V ngủ)", "1|2|3|4"),
+        ("(X to) (X lớn_ngựa) (X ngủ)", "1|2 3|4"),
+    ],
+)
+def test_lemmas_follow_their_words_through_several_changes(new, lemmas):
+    original = "(S (A to (lemma 1)) (A lớn (lemma 2)) (N ngựa (lemma 3)) (V ngủ (lemma 4)))"
+    written = notations.written(f"(S {new})", original, ["lemmas"])
+    assert "|".join(re.findall(r"\(\S+ [^\s()]+(?: \(lemma ([\d ]+)\))?\)", written)) == lemmas
+
+
+def test_a_slip_into_the_usual_notation_is_read_in_that():
+    slipped = "8\t(S (NP (JJ b c) (NNP (PT Air))) (VP (VB d)))\n"
+    assert leaves(IN_BRACKETS * 2 + slipped)[2] == ["b c", "PT Air", "d"]
+
+
+def test_a_word_search_finds_a_bracket_in_any_spelling():
+    forest = read("(S (CH () (CH \\() (CH -LRB-) (LBKT LBKT) (N a))\n(S (CH -RRB-))")
+    assert len(Index(forest, tagset.choose(forest)).search("word", "(")) == 4
 
 
 def test_a_sentence_of_compounds_alone_follows_its_file():
@@ -227,6 +310,8 @@ UNSUPPORTED = {
     "TIGER-XML": '<corpus><s id="s7">\n<graph root="s7_500"><terminals><t word="Regen"/></terminals></graph></s>',
     "CoNLL-U": "# constituency = (S (N mưa))\r\n1\tMưa\tmưa\tNOUN\tN\t_\t0\troot\t_\t_\r\n",
     "no tags": "( (S (NP-SBJ A cold rain)\n  (VP fell\n  (PP-TMP at (NP night))) .))\n( (NP Grey skies))\n",
+    "discontinuous  ": '(S ($( 0=") (N 2=cơm) (V 1=nấu))\n(S (N 0=a))\n',
+    "no tags  ": "( (S (NP-SBJ He) (VP left) .))\n( (HEADING Results))\n",
     "no tags ": "(S (NP học sinh) (VP ngủ))",
 }
 

@@ -14,7 +14,7 @@ from detection import limits
 from detection.messages import Refusal
 from detection.treebank.archives import File, unpack
 from detection.treebank.documents import read_documents
-from detection.treebank.formats import convert
+from detection.treebank.formats import Source, convert
 from detection.treebank.labels import fold
 from detection.treebank.trees import forest_of, parse, tree_at, walk
 from tests.helpers import read
@@ -165,10 +165,10 @@ def test_a_damaged_archive_is_named(name):
 
 @given(st.lists(trees(), min_size=1, max_size=3))
 def test_conversions_read_back(sample):
-    forest, blanks = forest_of(sample), [("", 0)] * len(sample)
-    again = read(b"".join(convert(forest, [], blanks, "vtb")))
+    forest, blanks = forest_of(sample), [Source("", 0, "", "")] * len(sample)
+    again = read(b"".join(convert(forest, blanks, "vtb")))
     assert [tree_at(again, i) for i in range(len(sample))] == sample
-    for tree, line in zip(sample, convert(forest, [], blanks, "penn"), strict=True):
+    for tree, line in zip(sample, convert(forest, blanks, "penn"), strict=True):
         assert Tree.fromstring(line.decode()).leaves() == [word.replace(" ", "_") for word in tree.leaves()]
 
 

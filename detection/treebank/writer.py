@@ -15,7 +15,7 @@ from nltk import Tree
 from detection.treebank.brackets import pieces
 from detection.treebank.labels import WRAPPER
 from detection.treebank.trees import holds_word
-from detection.treebank.word_pairs import earlier_words
+from detection.treebank.word_pairs import Word, earlier_words
 
 CLOSER = re.compile(r"(?<!\s)\s*+\)")  # with the space before it
 
@@ -29,7 +29,7 @@ class Opening(NamedTuple):
 
 
 class Leaf(NamedTuple):
-    word: str
+    word: Word
     openings: list[Opening]  # the brackets that open between the word before and this one
     space: str
     closers: str
@@ -39,7 +39,9 @@ def write_like(tree: Tree, old: str) -> str:
     wrapped = bool(WRAPPER.match(old) or tree.label()) or len(tree) > 1
     chains = list(_chains(tree if wrapped else tree[0]))
     leaves = list(_leaves(old))
-    earlier = earlier_words([leaf.word for leaf in leaves], [chain[-1][0] for chain, _closers in chains])
+    earlier = earlier_words(
+        [leaf.word for leaf in leaves], [Word(chain[-1].label(), chain[-1][0]) for chain, _n in chains]
+    )
     inner_gap = _usual(each.gap for leaf in leaves for each in leaf.openings[1:] if each.depth > 1)
     outer_gap = _usual(leaf.openings[0].gap for leaf in leaves[1:])
     if leaves:  # nothing stood before the first word, but something may now
@@ -111,7 +113,7 @@ def _leaves(text: str) -> Iterator[Leaf]:
         openings.append(Opening(gap, pad if label else "", depth, column, anchors.get(depth, 0)))
         depth += 1 - closers.count(")")
         if closers:
-            yield Leaf(word, openings, space if word else " ", closers)
+            yield Leaf(Word(label, word), openings, space if word else " ", closers)
             openings = []
         before_daughters = space if label else pad
         gap = following if word or closers else before_daughters

@@ -10,11 +10,15 @@ LONGEST = 200  # characters; anything longer is prose, and would not fit a datab
 COMMENT_MARKS = ("#", ";", "%", "/*")
 
 # A first column before a tab, or else a lone token. Markup, comments and a parser's log probability are neither.
-FIRST_COLUMN = re.compile(r"(?![<#;%]|/\*|-\d)(?:([^\t()]++)\t|([^\s()]++)\s*+$)")
+FIRST_COLUMN = re.compile(r"(?!<|#\D|[;%]|/\*|-\d|-(?i:inf))(?:([^\t()]++)\t|([^\s()]+?)[,;:]?\s*+$)")
 # A lone token with a digit, which is no score.
 LINE_ABOVE = re.compile(r"(?![<#;%]|/[*/]|-\d|\d++[.,]\d++\s*+$)(?=\S*?\d)([^\s()=]++)\s*+")
+PARSES_AND_NAME = re.compile(r"\d++[ \t]++([^\s()]++)\s*+")  # a parser's line above its scores
 COLUMN_IN_SENTENCE = re.compile(r"[^\s()]++\t++(?=\()")  # version 0.1.0 took it for the start of the sentence
-FRAME_ID = re.compile(r"""<s\s(?:[^<>]*?[\s:])?id\s*+=\s*+(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s<>]++))""", re.IGNORECASE)
+FRAME_ID = re.compile(
+    r"""<(?:s|su|seg|segment|sent|sentence|tree)\s(?:[^<>]*?[\s:])?id\s*+=\s*+(?:"([^"<>]*+)"|'([^'<>]*+)'|([^\s<>]++))""",
+    re.IGNORECASE,
+)
 COMMENT_ID = re.compile(r"(?:[#;%]++|/\*)\s*+(?:sent(?:ence)?[-_ ]?)?id\s*+[=:](.*?)(?:\*/|$)", re.IGNORECASE)
 ID_NODE = re.compile(r"\(ID\s++([^()]++)\)")
 LAST_ID_NODE = re.compile(rf"{ID_NODE.pattern}\s*+\)$")
@@ -43,6 +47,8 @@ def _before_tree(gap: str) -> str:
         return column[1] or column[2]
     if len(lines) > 1 and not lines[-1] and (above := LINE_ABOVE.fullmatch(lines[-2])):
         return above[1]
+    if len(lines) > 2 and lines[-2].startswith("-") and (parses := PARSES_AND_NAME.fullmatch(lines[-3])):
+        return parses[1]
     for line in reversed(lines):
         if line.startswith(COMMENT_MARKS):
             if comment := COMMENT_ID.match(line):

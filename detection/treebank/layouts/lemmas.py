@@ -1,4 +1,4 @@
-"""A lemma, and other notes, inside a word's brackets, as in GreynirCorpus: `(no_ft hestar (lemma hestur))`."""
+"""A lemma, or an expansion, inside a word's brackets, as in GreynirCorpus: `(no_ft hestar (lemma hestur))`."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from detection.treebank.brackets import Piece
 from detection.treebank.layouts.notation import WordNotation
 
 TEXT = r"[()]|(?:\\[()]|[^()])*?"  # a bracket by itself, or anything with its brackets escaped
-NOTE = rf"\s*+\([a-z_]++\s++(?:{TEXT})\)"
+NOTE = rf"\s*+\((?:lemma|exp_[a-z]++)\s++(?:{TEXT})\)"
 LEMMA = re.compile(rf"\(lemma\s++(?P<lemma>{TEXT})\)(?=\s*+[()]|$)")
 
 

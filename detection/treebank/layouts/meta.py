@@ -1,22 +1,31 @@
-"""A `META` node first under the outer bracket, as in GreynirCorpus: `( (META (ID-LOCAL a,.1) (COMMENT )) (S0 …))`."""
+"""A `META` node first under the outer bracket, as in GreynirCorpus: `( (META (ID-LOCAL a,.1) (COMMENT )) (S0 …))`.
+
+In Penn's style, `META` is a phrase with words. That is rare, and has none of the usual fields.
+"""
 
 import re
 from collections.abc import Sequence
 
+from detection.treebank.brackets import left_open
 from detection.treebank.labels import WRAPPER
+from detection.treebank.layouts.between import TREE_START
 from detection.treebank.layouts.notation import Notation, sample_of
 
-FIELD = r"\((?:\\[()]|[^()]|\([^()]*+\))*+\)"  # a comment or an address may hold brackets of its own
-META = re.compile(rf"(?P<wrapper>\(\s*+(?:ROOT|TOP)?\s*+)\(META(?:\s*+{FIELD})*+\s*+\)\s*+(?=\()")
+USUAL_FIELD = re.compile(r"\((?:ID-LOCAL|ID-CORPUS|URL|COMMENT)\s")
+PHRASE = rf"(?!{USUAL_FIELD.pattern}){TREE_START}"
+# It ends at the last bracket before the first phrase. Counting would fail on an address or a comment with brackets.
+META = re.compile(rf"(?P<wrapper>\(\s*+(?:ROOT|TOP)?\s*+)\(META\s(?:(?!{PHRASE})(?s:.))*\)\s*+(?=[^()]*+{PHRASE})")
+FEWEST_ALIKE = 3  # sentences, to show that a file has other fields
 
 
 class Meta(Notation):
     name = "meta"
 
     def fits(self, texts: Sequence[str]) -> bool:
-        """In Penn's style, `META` is a phrase, and a rare one."""
         sample = sample_of(texts)
-        return 2 * sum(bool(META.match(text)) for text in sample) > len(sample)
+        nodes = [meta[0] for text in sample if (meta := META.match(text))]
+        is_everywhere = FEWEST_ALIKE <= len(nodes) == len(sample) and all(left_open(node) == 1 for node in nodes)
+        return is_everywhere or any(map(USUAL_FIELD.search, nodes))
 
     def plain(self, text: str) -> str:
         meta = META.match(text)

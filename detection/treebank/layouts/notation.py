@@ -9,10 +9,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from detection.treebank.brackets import Piece, pieces
-from detection.treebank.labels import is_empty
-from detection.treebank.word_pairs import earlier_words
+from detection.treebank.word_pairs import Word, earlier_words
 
 SAMPLE = 7  # sentences
+# The labels that are phrases in nearly every treebank, with any function tags.
+PHRASE_LABEL = re.compile(
+    r"(?:(?:WH)?(?:[NVPAICDQX]|ADJ|ADV|CONJ|UC)P|NML|FRAG|S|SBARQ?|SQ|SINV|SPL|ROOT|TOP)(?![^-=_])"
+)
 
 
 class Notation(ABC):
@@ -34,11 +37,11 @@ class Notation(ABC):
 class WordNotation(Notation):
     """A notation that belongs to single words, and so follows them through any correction."""
 
-    pattern: re.Pattern[str]  # a tagged word in this notation, up to its tag's closing bracket
+    pattern: re.Pattern[str]  # from a leaf's opening bracket to the end of what this notation adds to it
 
     @abstractmethod
     def plain_word(self, found: re.Match[str]) -> str:
-        """Return `(tag word` for a match of the pattern."""
+        """Return what stands in a match's place in the plain text."""
 
     @abstractmethod
     def written_word(self, leaf: Piece, originals: list[re.Match[str]], text: str) -> str:
@@ -52,7 +55,7 @@ class WordNotation(Notation):
         old_leaves, new_leaves = _leaves(self.plain(original)), _leaves(plain)
         originals = {}
         for old, new in zip(_words_and_empties(old_leaves), _words_and_empties(new_leaves), strict=True):
-            earlier = earlier_words([leaf.word for leaf in old], [leaf.word for leaf in new])
+            earlier = earlier_words(_tagged(old), _tagged(new))
             for leaf, places in zip(new, earlier, strict=True):
                 originals[leaf] = [matches[old[place].start] for place in places if old[place].start in matches]
 
@@ -77,8 +80,12 @@ def _leaves(text: str) -> list[Piece]:
 
 def _words_and_empties(leaves: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     """Empty elements can move past words, so each kind is followed by itself."""
-    words = [leaf for leaf in leaves if not is_empty(leaf.label, leaf.word)]
-    return words, [leaf for leaf in leaves if is_empty(leaf.label, leaf.word)]
+    words = [leaf for leaf in leaves if not leaf.word.startswith("*")]
+    return words, [leaf for leaf in leaves if leaf.word.startswith("*")]
+
+
+def _tagged(leaves: list[Piece]) -> list[Word]:
+    return [Word(leaf.label, leaf.word) for leaf in leaves]
 
 
 def sample_of(texts: Sequence[str]) -> Sequence[str]:

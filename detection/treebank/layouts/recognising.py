@@ -13,7 +13,9 @@ from detection.treebank.layouts.unsupported import format_without_brackets
 NO_TREES = Message(_("It holds no bracketed trees."))
 LEFTOVER = Message(_("By its name, it is a patch, a backup or a hidden file."))
 DOCUMENTATION = Message(_("By its name, it is documentation."))
+PACKED = Message(_("It is packed in a way that is not read. Use zip, tar or gzip."))
 
+OTHER_ARCHIVES = {".xz", ".bz2", ".zst", ".7z", ".rar"}
 TREE_SUFFIXES = {".prd", ".mrg", ".psd", ".tree", ".ptb"}
 PROSE = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?|.*\.(md|rst|pdf|docx?|xlsx?|html?|py)", re.IGNORECASE)
 LEFTOVERS = (".patch", ".diff", ".rej", ".orig", ".bak", "~")  # patches and backups, which repeat other files' trees
@@ -33,11 +35,16 @@ def reason_to_pass_over(file: File, encoding: str) -> Message | None:
         return LEFTOVER
     if PROSE.fullmatch(path.name) and not is_named_as_trees:
         return DOCUMENTATION
+    if path.suffix.lower() in OTHER_ARCHIVES:
+        return PACKED
     if file.content.startswith(PHOTOSHOP):
         return NO_TREES
     if reason := format_without_brackets(webencodings.decode(file.content[:START], encoding)[0]):
         return reason
-    return None if is_named_as_trees or _shows_trees(webencodings.decode(file.content, encoding)[0]) else NO_TREES
+    if is_named_as_trees:
+        return None
+    text = webencodings.decode(file.content, encoding)[0]
+    return None if _shows_trees(text) else format_without_brackets(text) or NO_TREES
 
 
 def hides_trees(file: File, encoding: str) -> bool:

@@ -15,7 +15,7 @@ from detection import limits
 from detection.messages import Refusal, _
 from detection.treebank.brackets import masked
 from detection.treebank.labels import WRAPPER
-from detection.treebank.layouts.between import blanked
+from detection.treebank.layouts.between import COLUMNS_AFTER_TREE, blanked, starts_with_identifier
 
 Span = tuple[int, int]
 Place = tuple[int, int, int]  # start, end, and the line where the sentence or its <s> starts
@@ -57,7 +57,8 @@ def find_sentences(text: str) -> list[Place]:
                 start, stop = _trim(whole, position, end)
             found.append((start, stop, frame))
         elif not view[position:end].isspace():
-            found += [(position + a, position + b, position + a) for a, b in _unframed(view[position:end], not found)]
+            spans = _unframed(view[position:end], may_have_title=not found and not starts_with_identifier(whole))
+            found += [(position + a, position + b, position + a) for a, b in spans]
         position, frame = after_tag, None if closes else end
     lines = np.searchsorted(line_ends, [at for _a, _b, at in found]).tolist()
     return [(a - 1, b - 1, line) for (a, b, _at), line in zip(found, lines, strict=True)]
@@ -75,11 +76,11 @@ def _trim(view: str, start: int, end: int) -> Span:
     return start, start + size
 
 
-def _unframed(view: str, at_top: bool) -> Iterator[Span]:
+def _unframed(view: str, *, may_have_title: bool) -> Iterator[Span]:
     margin = 0 if "\n(" in view else min(map(len, INDENT.findall(view)), default=0)
     first_tree = INDENT.search(view)
     title = view[: first_tree.start()] if first_tree else view
-    skip = len(title) if at_top and not TREE_PART.search(title) and title.count("(") == title.count(")") else 0
+    skip = len(title) if may_have_title and not TREE_PART.search(title) and title.count("(") == title.count(")") else 0
     if not (first := INK.search(view, skip)):
         return
     line = re.compile(rf"\n[ \t]{{0,{margin}}}+(?=[^\s)])" if margin else r"\n(?=[^\s)])")
@@ -100,7 +101,7 @@ def _unframed(view: str, at_top: bool) -> Iterator[Span]:
             yield from _cut(view, start, end)
         return
     for (start, end), close in zip(blocks, closes, strict=True):
-        if view[close:end].isspace():
+        if view[close:end].isspace() or (close < end and COLUMNS_AFTER_TREE.fullmatch(view, close, end)):
             yield start, close
         else:
             yield from _cut(view, start, end)

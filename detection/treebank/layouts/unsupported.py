@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
 
 from detection.messages import Message, _
-from detection.treebank.brackets import PIECE
-from detection.treebank.labels import category
-from detection.treebank.layouts.notation import sample_of
+from detection.treebank.brackets import pieces
+from detection.treebank.layouts.notation import PHRASE_LABEL, sample_of
 
 NEGRA = _("It is in NEGRA's export format, whose branches may cross. Convert it to continuous brackets first.")
 TIGER = _("It is in TIGER-XML, whose branches may cross. Convert it to continuous brackets first.")
@@ -23,11 +21,11 @@ DISCONTINUOUS = _(
 UNTAGGED = _("Its words have no tags, as in the Penn Treebank's .prd files. Use the tagged trees, such as .mrg files.")
 REASONS = [Message(reason) for reason in (*WITHOUT_BRACKETS, DISCONTINUOUS, UNTAGGED)]
 
-POSITION = re.compile(r"\d{1,4}(?==|$)")
-PHRASE_LABEL = re.compile(r"(?:WH)?(?:NP|VP|PP|AP|ADJP|ADVP)|QP|PRT|NX|NAC|CONJP|INTJ|LST|FRAG|S|SBAR|SBARQ|SQ|SINV")
+LEAF = re.compile(r"\([^\s()]++\s++([^\s()][^()]*+)\)")
+NUMBERED_WORD = re.compile(r"\d{1,4}=.")
+FEWEST_POSITIONS = 3  # that are bare numbers, since `(M 1) (M 2)` is a phrase like any other
+WORDS_UNDER_PHRASE = re.compile(r"\((?:NP|VP|PP)[^\s()]*+\s++[^\s(*0]")
 TAGGED_MORPHEME = re.compile(r"/[A-Z]")  # as in Sejong's `(NP 책/NNG)`
-MOST = 0.8  # of a sample's words
-ENOUGH_TAGS = 5  # a lead that ends the count, which is made for each of thousands of files
 
 
 def format_without_brackets(text: str) -> Message | None:
@@ -36,37 +34,36 @@ def format_without_brackets(text: str) -> Message | None:
 
 
 def format_with_brackets(texts: Sequence[str]) -> Message | None:
+    """Each test first takes a quick look, because a corpus can have thousands of files."""
     sample = sample_of(texts)
     if 2 * sum(map(_has_positions_for_words, sample)) > len(sample):
         return Message(DISCONTINUOUS)
-    return Message(UNTAGGED) if _has_phrases_for_tags(sample) else None
+    if any(map(WORDS_UNDER_PHRASE.search, sample)) and sum(map(_vote_for_untagged, sample)) > 0:
+        return Message(UNTAGGED)
+    return None
 
 
 def _has_positions_for_words(text: str) -> bool:
     """The words are `0=a 2=c 1=b`, or `0 2 1` with the text after the tree."""
-    positions = []
-    for piece in PIECE.finditer(text):
-        if piece["word"]:
-            if not (position := POSITION.match(piece["word"])):
-                return False
-            positions.append(int(position[0]))
-    count = len(positions)
-    return bool(positions) and (
-        sorted(positions) == list(range(count)) or (count > 1 and sorted(positions) == list(range(1, count + 1)))
-    )
+    first = LEAF.search(text)
+    if not first or not first[1][0].isdigit():
+        return False
+    words = LEAF.findall(text)
+    if all(map(NUMBERED_WORD.match, words)):
+        return True
+    counts = ([str(lowest + step) for step in range(len(words))] for lowest in (0, 1))
+    return len(words) >= FEWEST_POSITIONS and sorted(words) in map(sorted, counts)
 
 
-def _has_phrases_for_tags(sample: Sequence[str]) -> bool:
-    """Nearly all words stand straight under a phrase's label, and some of them stand there with others."""
-    under_phrases, under_tags, has_company = 0, 0, False
-    for piece in chain.from_iterable(map(PIECE.finditer, sample)):
-        if not (word := piece["word"]):
-            continue
-        if PHRASE_LABEL.fullmatch(category(piece["label"])) and not TAGGED_MORPHEME.search(word):
-            under_phrases += 1
-            has_company |= " " in word or ")" not in piece["tail"]
-        else:
-            under_tags += 1
-        if under_tags > under_phrases + ENOUGH_TAGS:
-            return False
-    return has_company and under_phrases > MOST * (under_phrases + under_tags)
+def _vote_for_untagged(text: str) -> int:
+    """Return 1 for a tree whose words stand under phrases, -1 for one with tagged words, and 0 if it does not show."""
+    nodes = [(node.label, node.word, node.tail) for node in pieces(text) if node.word and node.word[0] != "*"]
+    loose = sum(")" not in tail or bool(tail.replace(")", "").strip()) for _label, _word, tail in nodes)
+    under_phrases = [
+        word for label, word, _tail in nodes if PHRASE_LABEL.match(label) and not TAGGED_MORPHEME.search(word)
+    ]
+    if 2 * len(under_phrases) > len(nodes):
+        return int(loose > 0 or any(" " in word for word in under_phrases))
+    if 2 * loose > len(nodes) > 1:
+        return 1
+    return -1 if len(nodes) > 1 else 0

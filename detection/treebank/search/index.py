@@ -10,6 +10,7 @@ import numpy as np
 from detection import limits
 from detection.arrays import Ints, Mask
 from detection.messages import Located, Message, Refusal, _
+from detection.treebank import round_brackets
 from detection.treebank.forest import Forest
 from detection.treebank.labels import fold, respelled
 from detection.treebank.rules import Classes, rule_classes
@@ -62,7 +63,8 @@ class Index:
         """Return the matching nodes in reading order. A word that matches is given as its tag's node."""
         if kind == "word":
             words, word = self.forest.folded
-            return np.flatnonzero((word == words.index(fold(query))) & (word > 0)) if fold(query) in words else word[:0]
+            spellings = {fold(round_brackets.spelt(query, each)) for each in round_brackets.SPELLINGS} | {fold(query)}
+            return np.flatnonzero(np.isin(word, [words.index(each) for each in spellings if each and each in words]))
         if kind == "rule":
             return self._by_rule(query)
         parsed = tgrep.parse_pattern(query)
