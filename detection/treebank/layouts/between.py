@@ -5,8 +5,7 @@ These patterns only tell where sentences lie. What one of them takes for a comme
 
 import re
 
-import regex
-
+DEEPEST_INDENT = 80  # characters
 TREE_START = r"\(\s*+[^\s()]*+\s*+\("  # `(S (` or `( (`
 COMMENT = re.compile(r"/(~?)\*(?:(?!/~?\*).)*?\*\1/", re.DOTALL)  # CorpusSearch's `/* … */` and `/~* … *~/`
 
@@ -36,22 +35,21 @@ HAS_ID = r"[^<>\n]*?\s(?i:id)\s*+="
 HEADER = r"(?i:[a-z]*?header|head)\b"
 TEXT_OF_HEADER = rf"(?:(?!{TREE_START}|</?{HEADER})(?s:.)){{0,{LONGEST_HEADER}}}+"
 MARKUPS = (  # each after its `<`
-    rf"(?P<header>{HEADER}){REST_OF_TAG}{TEXT_OF_HEADER}</(?P=header)>",  # `<teiHeader>`, with all that is in it
-    rf"(?!{HAS_ID})(?P<field>[\w:.-]++){REST_OF_TAG}(?! *+\()[^<\n]*+</(?P=field)>",  # `<date>2004</date>`
+    rf"{HEADER}{REST_OF_TAG}{TEXT_OF_HEADER}</{HEADER}>",  # `<teiHeader>`, with all that is in it
+    rf"(?!{HAS_ID})\w{REST_OF_TAG}(?! *+\()[^<\n]*+</{NO_FRAME}[\w:.-]++>",  # `<date>2004</date>`
     r"[A-Z]++>(?! *+\()[^<\n]*+(?=\n)",  # `<DATE> 2004`, which SGML need not close
     rf"(?={HAS_ID}){REST_OF_TAG}",  # `<seg id=7>`, before a sentence of any kind
     rf"[A-Za-z/?!]{REST_OF_TAG}(?=[ \t]*+[<(\n])",  # any other tag, unless it starts a text, as `<unk> ngủ` does
 )
 MARKUP = rf"(?:{'|'.join(MARKUPS)})[ \t]*+"
-AT_START = r"(?<=(?:\n|</[sS]>)[ \t]*<)"  # of a line, or of what follows a frame
-SGML = regex.compile(rf"<{NO_FRAME}{AT_START}{MARKUP}(?:<{NO_FRAME}{MARKUP})*+(?P<before_sentence>(?=[^\s<]))?")
+SGML = re.compile(rf"<{NO_FRAME}{MARKUP}(?:<{NO_FRAME}{MARKUP})*+(?P<before_sentence>(?=[^\s<]))?")
 END_TAGS = re.compile(r"</(?![sS]>)[\w:.-]++>(?=[ \t]*+(?:\n|</))")  # after a sentence, on its line
 
 
 def blanked(text: str) -> str:
     """Return the text with spaces for all that is no sentence."""
     text = LINE.sub(_blank, COMMENT.sub(_blank_comment, text))
-    return END_TAGS.sub(_blank, SGML.sub(_blank, text))
+    return END_TAGS.sub(_blank, SGML.sub(_blank_markup, text))
 
 
 def starts_with_identifier(text: str) -> bool:
@@ -67,5 +65,12 @@ def _blank(found: re.Match[str]) -> str:
 
 def _blank_comment(found: re.Match[str]) -> str:
     """Blank a comment, but not a word that looks like the start of one."""
-    before = found.string[max(0, found.start() - 80) : found.start()].rstrip(" \t")
-    return _blank(found) if before.endswith(("\n", ")", "/")) else found[0]
+    return _blank(found) if _before(found).endswith(("\n", ")", "/")) else found[0]
+
+
+def _blank_markup(found: re.Match[str]) -> str:
+    return _blank(found) if _before(found).endswith(("\n", "</s>", "</S>")) else found[0]
+
+
+def _before(found: re.Match[str]) -> str:
+    return found.string[max(0, found.start() - DEEPEST_INDENT) : found.start()].rstrip(" \t")
