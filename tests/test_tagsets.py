@@ -143,16 +143,25 @@ def test_a_comparison_that_is_kept_reads_rules_with_the_set_of_the_moment():
     assert comparisons.rule_now(pair, node, replace(vtb, merged={})) == "NP → Np"
 
 
+@pytest.mark.parametrize("detector", ["form", "published"])
 @pytest.mark.parametrize("scanned_with", ["own", "vtb"])
-def test_the_corpuss_own_labels_come_without_their_typos(lead, scanned_with):
+def test_the_corpuss_own_labels_come_without_their_typos(lead, scanned_with, detector):
     typos = [SOUND_TREES[0].replace("NP-SUB", "NPSUB"), SOUND_TREES[1].replace("NP-DOB", "NP-dob")]
-    lead.new_corpus({"a.prd": framed([*SOUND_TREES, *typos])}, detector="form", tagset=scanned_with)
+    lead.new_corpus({"a.prd": framed([*SOUND_TREES, *typos])}, detector=detector, tagset=scanned_with)
     read = lead.get("tagset/", start="own")
     assert list(read["definition"]["phrases"]) == ["AP", "NP", "PP", "S", "VP"]
     assert list(read["definition"]["functions"]) == ["DOB", "H", "LOC", "PRD", "SUB"]
     lead.post("tagset/", version=read["version"], definition=read["definition"])
     run_jobs()
+    lead.scan(detector="form")
     assert flagged(lead) == ["NP-dob", "NPSUB"]
+
+
+def test_an_own_label_stays_once_its_flag_is_a_false_alarm(lead):
+    trees = [*SOUND_TREES, SOUND_TREES[0].replace("NP-SUB", "NPSUB")]
+    lead.new_corpus({"a.prd": framed(trees)}, detector="form", tagset="own")
+    lead.judge(lead.occurrences()[0], "false_alarm")
+    assert "NPSUB" in lead.get("tagset/")["definition"]["phrases"]
 
 
 def test_a_label_that_no_set_can_hold_does_not_stand_in_the_way(lead):

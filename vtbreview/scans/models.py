@@ -45,6 +45,7 @@ class LabelCounts(models.Model):
     scan = models.OneToOneField(Scan, models.CASCADE, primary_key=True)
     counts = models.JSONField()  # by the tag set's table, and then by label
     unlisted = models.JSONField()  # the regular labels outside the tag set, each a name, a table and a count
+    own_typos = models.JSONField(null=True)  # by table, if the scan went by the corpus's own labels
 
 
 class Check(models.Model):

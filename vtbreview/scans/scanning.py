@@ -21,7 +21,7 @@ from vtbreview import bulk
 from vtbreview.corpora import snapshot
 from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.running import Run
-from vtbreview.scans import storing, tagsets
+from vtbreview.scans import labels, storing, tagsets
 from vtbreview.scans.models import FIRST_RANK, LabelCounts, RuleCounts, Scan
 from vtbreview.scans.storing import Found, FoundFlag, Node, digest
 
@@ -75,6 +75,7 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
     flags, found, plain = _flag_rows(taken, sourced), _finding_rows(taken, study, sourced), study.classes(0)
     versions = dict(zip(taken.ids.tolist(), taken.versions.tolist(), strict=True))
     counts, unlisted = count_labels(taken.forest), regular_unlisted(taken.forest, study.tagset)
+    own_typos = labels.own_typos(study)
     with run.writing():
         corpus.lock()
         storing.store(corpus, flags, found, versions)
@@ -85,7 +86,7 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
         flagged = sum(not finding.reserve for _check, finding in sourced)
         done = corpus.scans.create(settings=asdict(settings), tagset=study.tagset.name, found=flagged)
         RuleCounts.objects.create(scan=done, counts=dict(zip(plain.names, plain.count.tolist(), strict=True)))
-        LabelCounts.objects.create(scan=done, counts=counts, unlisted=unlisted)
+        LabelCounts.objects.create(scan=done, counts=counts, unlisted=unlisted, own_typos=own_typos)
         yield done
 
 
