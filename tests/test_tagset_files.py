@@ -69,6 +69,17 @@ def test_a_file_may_be_saved_as_notepad_does(encoding):
         (TABLES + 'N-H = ""', "words: N-H has a - or ="),
         (TABLES + '[functions]\n-SUB = ""', "functions: -SUB has a - or ="),
         ('head_mark = "H"\n' + TABLES, "head_mark: H is not among the function tags"),
+        ('rejected = ["AUX,", "FOO"]\n' + TABLES, "rejected: “AUX,” has a comma"),
+        ('empties = ["*;"]\n' + TABLES, "empties: “*;” has a comma or semicolon"),
+        (TABLES + '[heads]\nNP = ["N,Np"]', "heads.NP: “N,Np” has a comma"),
+        ('rejected = ["NP-FOC"]\n' + TABLES, "rejected: NP-FOC has a - or ="),
+        ('ignored = ["NP-VOC"]\n' + TABLES, "ignored: NP-VOC has a - or ="),
+        ('rejected = ["Np"]\n' + TABLES, "rejected: the tag set allows Np"),
+        ('rejected = ["-NONE-"]\n' + TABLES, "rejected: the tag set allows -NONE-"),
+        ('rejected = ["H"]\n' + TABLES + '[functions]\nH = ""', "rejected: the tag set allows H"),
+        (TABLES + 'head_mark = "H"', "words: head_mark is a setting"),
+        (TABLES + 'title = "Ours"', "words: title is a setting"),
+        (TABLES + 'PRP$ = ""', 'Put the label in quotes: "PRP$"'),
         (TABLES + '[heads]\nVP = ["N"]', "heads: VP is not among the phrase labels"),
         (TABLES + '[heads]\nNP = ["NN"]', "heads.NP: NN is not among the word tags"),
         (TABLES + '[merged]\nN = ["Nc"]', "merged.N: Nc is not among the word tags"),
@@ -80,6 +91,17 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(content, says):
     with pytest.raises(Refusal) as refused:
         tagset_files.parse(content if isinstance(content, bytes) else content.encode())
     assert says in str(refused.value)
+
+
+def test_commas_and_semicolons_may_be_tags():
+    read = tagset_files.parse(('ignored = [",", ";", "$,", "-LRB-"]\n' + TABLES).encode())
+    assert read.ignored == [",", ";", "$,", "-LRB-"]
+
+
+def test_a_name_may_be_listed_in_one_role_and_rejected_in_the_other():
+    read = tagset_files.parse(('rejected = ["ADV-", "-NP", "-FOC"]\n' + TABLES + '[functions]\nADV = ""').encode())
+    assert read.rejected == ["ADV", "NP", "FOC"]
+    assert tagset_files.definition_of(read)["rejected"] == ["ADV-", "-NP", "FOC"]
 
 
 @pytest.fixture

@@ -196,6 +196,19 @@ def test_a_rejected_label_is_flagged_and_not_asked_about_again(lead, aux):
     assert (lead.get("tagset/")["questions"], flagged(lead)) == ([], ["AUX"] * 6)
 
 
+def test_a_word_tag_can_be_rejected_although_a_function_tag_has_its_name(lead, aux):
+    edit(lead, functions={"AUX": ""})
+    run_jobs()
+    lead.post("tagset/answer/", name="AUX", table="words", accept=False)
+    run_jobs()
+    assert flagged(lead) == ["AUX"] * 6
+
+
+def test_the_page_says_when_the_set_does_not_fit(lead, aux):
+    assert "knows only" not in lead.page("tagset/?start=own")
+    assert "knows only" in lead.page("tagset/?start=vtb")
+
+
 def test_no_tag_set_is_named_without_a_readable_tree(lead):
     lead.new_corpus({"a.prd": framed(["(S (NP (N a)"])})
     assert lead.corpus.jobs.filter(kind="scan").get().outcome[0] == "There is no readable tree to scan."

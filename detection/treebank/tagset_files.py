@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import IO, Any
 
 import webencodings
@@ -16,9 +16,14 @@ from detection.treebank.tagset import MEANINGS, PROJECT, UNTITLED, Tagset
 
 LISTS = ("ignored", "empties", "interrogatives", "rejected")
 GROUPS = ("heads", "merged")  # the tables that give a list of labels for a label
-KEYS = ("title", "head_mark", "empty_tag", *LISTS, *MEANINGS, *GROUPS)
+SETTINGS = ("head_mark", "empty_tag", *LISTS)
+KEYS = ("title", *SETTINGS, *MEANINGS, *GROUPS)
 UNWRITABLE = re.compile(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]")  # control characters and lone surrogates
 NOT_IN_A_LABEL = re.compile(r"[\s()]")
+SEPARATED = re.compile(r"[\w*].*[,;]|[,;].*\w")  # as in `AUX,`, but not in the tags `,` and `$,`
+UNQUOTED_KEY = re.compile(r"""\s*(?P<label>[^\s"'=\[][^\s"=]*)\s*=""")
+BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")  # what TOML takes without quotes
+WHOLE_LABEL = _("{key}: {label} has a - or =. List categories and function tags apart, as in NP and SUB.")
 QUOTED = 40  # characters of a faulty text that its message repeats
 
 
@@ -36,8 +41,11 @@ def parse(content: bytes) -> Tagset:
         line = error.object[: error.start].count(b"\n") + 1
         raise Refusal(_("Line {line} of the tag set is not UTF-8 text. Save the file as UTF-8."), line=line) from None
     except tomllib.TOMLDecodeError as error:
-        template = _("Line {line} of the tag set is not valid TOML: {cause}. It reads: {text}")
         found = error.doc.split("\n")[error.lineno - 1]
+        if (key := UNQUOTED_KEY.match(found)) and not BARE_KEY.fullmatch(key["label"]):
+            template = _('Line {line} of the tag set is not valid TOML. Put the label in quotes: "{label}".')
+            raise Refusal(template, line=error.lineno, label=_short(key["label"])) from None
+        template = _("Line {line} of the tag set is not valid TOML: {cause}. It reads: {text}")
         raise Refusal(template, line=error.lineno, cause=_short(error.msg, 200), text=_short(found)) from None
     except RecursionError, ValueError:  # lists nested a thousand deep, or a number of as many digits
         raise Refusal(_("This file is not a tag set.")) from None
@@ -50,8 +58,15 @@ def to_text(tagset: Tagset) -> str:
 
 def definition_of(tagset: Tagset) -> dict[str, Any]:
     """Return what a tag set's file holds."""
-    fields = asdict(tagset)
+    fields = asdict(tagset) | {"rejected": [_rejection_of(tagset, name) for name in tagset.rejected]}
     return {key: fields[key] for key in KEYS}
+
+
+def _rejection_of(tagset: Tagset, name: str) -> str:
+    """Where the set lists a name in one role, a hyphen shows the other: the function tag `-PRN`, the category `ADV-`."""
+    if name in tagset.functions:
+        return f"{name}-"
+    return f"-{name}" if tagset.knows(name) else name
 
 
 def from_definition(definition: Mapping[str, Any]) -> Tagset:
@@ -69,6 +84,8 @@ def from_definition(definition: Mapping[str, Any]) -> Tagset:
 
     tagset = Tagset(name=PROJECT, **fields)
     _check_tables(tagset)
+    _check_lists(tagset)
+    tagset = replace(tagset, rejected=list(dict.fromkeys(_rejected_name(tagset, each) for each in tagset.rejected)))
     _check_heads(tagset)
     _check_merged(tagset)
     _check_size(to_text(tagset).encode())  # so that what is saved can be downloaded and uploaded again
@@ -118,6 +135,10 @@ def _table(key: str, definition: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise Refusal(_("{key}: this must be a table, with a line for each label below [{key}]."), key=key)
     _check_count(key, len(table))
+    for name in table:
+        if name in SETTINGS or (name == "title" and name not in definition):
+            template = _("{key}: {label} is a setting, and no label. In a file, move its line above the first table.")
+            raise Refusal(template, key=key, label=name)
     return {_label(key, name): value for name, value in table.items()}
 
 
@@ -128,16 +149,42 @@ def _check_count(key: str, count: int) -> None:
 
 def _check_tables(tagset: Tagset) -> None:
     """Labels are looked up part by part, so a whole one such as `NP-SUB` would never be found."""
-    whole_label = _("{key}: {label} has a - or =. List categories and function tags apart, as in NP and SUB.")
     for key, table in [("phrases", tagset.phrases), ("words", tagset.words)]:
         if not table:
             raise Refusal(_("{key}: a tag set needs at least one label here."), key=key)
         for name in table:
             if category(name) != name:
-                raise Refusal(whole_label, key=key, label=name)
+                raise Refusal(WHOLE_LABEL, key=key, label=name)
     for name in tagset.functions:
         if "-" in name or "=" in name:
-            raise Refusal(whole_label, key="functions", label=name)
+            raise Refusal(WHOLE_LABEL, key="functions", label=name)
+
+
+def _check_lists(tagset: Tagset) -> None:
+    lists = {key: getattr(tagset, key) for key in LISTS}
+    lists |= {f"{key}.{name}": labels for key in GROUPS for name, labels in getattr(tagset, key).items()}
+    for key, labels in lists.items():
+        for label in labels:
+            if SEPARATED.search(label) and label not in tagset.words and label not in tagset.phrases:
+                template = _(
+                    "{key}: “{label}” has a comma or semicolon in it. On the page, put only spaces between labels."
+                )
+                raise Refusal(template, key=key, label=label)
+            if key in ("ignored", "interrogatives") and category(label) != label:
+                raise Refusal(WHOLE_LABEL, key=key, label=label)
+
+
+def _rejected_name(tagset: Tagset, written: str) -> str:
+    """Undo `_rejection_of`, and refuse a rejection that would flag nothing."""
+    is_function, is_category = written.startswith("-"), written.endswith("-")  # neither: in both roles
+    name = written if is_function and is_category else written.strip("-")  # `-NONE-` keeps its hyphens
+    if category(name) != name:
+        raise Refusal(WHOLE_LABEL, key="rejected", label=written)
+    is_legal_category = tagset.knows(name) and (is_category or not is_function)
+    if is_legal_category or (name in tagset.functions and not is_category):
+        template = _("{key}: the tag set allows {label}, so it cannot be rejected too. Remove it from one of the two.")
+        raise Refusal(template, key="rejected", label=name)
+    return name
 
 
 def _check_heads(tagset: Tagset) -> None:

@@ -59,7 +59,7 @@ def answer(*, corpus: Corpus, user: User, table: str, name: str, accept: bool) -
     if accept:
         definition[table][name] = ""
     else:
-        definition["rejected"].append(name)
+        definition["rejected"].append(f"-{name}" if table == "functions" else f"{name}-")
     return save(corpus=corpus, user=user, tagset=tagset_files.from_definition(definition), version=None)
 
 
