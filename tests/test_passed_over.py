@@ -108,6 +108,20 @@ def test_import_lists_the_rarest_reason_first(tmp_path):
     assert f"(31):\n  c/z.prd  It holds no sentences.\n  c/0.txt  {NO_TREES}\n" in printed
 
 
+def test_import_lists_as_many_unread_files_as_it_counts(tmp_path):
+    folder = fill(tmp_path / "c", {"a.prd": TREE, "a.raw": "mưa rơi", "b.raw": "gió"})
+    printed = command("import", "c", folder, "--detector", "ec", data=tmp_path / "data").stdout
+    assert "Files not read: 1." in printed
+    assert "no trees to scan (1):\n  c/b.raw" in printed
+    assert "plain text of a file of trees (1):\n  c/a.raw\n" in printed
+
+
+def test_every_kind_of_file_is_named(tmp_path):
+    names = [f"n.{letter * 2}" for letter in "abcdefghijklmnop"]
+    folder = fill(tmp_path / "c", dict.fromkeys(names, "x") | {"a.prd": TREE})
+    assert passed_over("search", "N", folder) == {NO_TREES: [f"c/{name}" for name in names]}
+
+
 def test_a_dropped_folder_names_its_hidden_folders(site, tmp_path):
     folder = fill(tmp_path / "c", {"a.prd": TREE, ".git/HEAD": "x"})
     page = site("lead")

@@ -138,3 +138,11 @@ def test_an_imported_set_outlives_later_imports_and_a_backup(files, tmp_path):
     assert "flagged: 0. Tag set: project" in command("import", "a", trees, "--detector", "form", data=second).stdout
     (corpus,) = json.loads(command("dumpdata", "corpora.corpus", data=second).stdout)
     assert corpus["fields"]["tagset_file"].encode() == ours.read_bytes()
+
+
+def test_import_says_when_it_replaces_an_edited_set(files, tmp_path):
+    trees, ours = files
+    words, data = ("import", "a", trees, "--detector", "ec", "--tagset", ours), tmp_path / "data"
+    assert "replaced" not in command(*words, data=data).stderr
+    ours.write_bytes(TABLES.encode())
+    assert "edited tag set, “Của chúng tôi”, was replaced" in command(*words, data=data).stderr

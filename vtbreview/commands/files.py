@@ -99,7 +99,9 @@ def detect(paths: Sequence[Path], encoding: str, output: str, kinds: Sequence[st
     warn_of_unreadable(corpus)
     if settings.detector in CHECKING_LABELS and (unlisted := regular_unlisted(corpus.forest, study.tagset)):
         names = ", ".join(f"{each.name} ({each.count:,})" for each in unlisted)
-        click.echo(f"Used regularly, so not flagged, but not in the tag set: {names}. See --tagset.", err=True)
+        click.echo(
+            f"Used regularly, so not flagged as mistyped, but not in the tag set: {names}. See --tagset.", err=True
+        )
     if kinds:
         findings = [finding for finding in findings if finding.kind in kinds]
     write({"table": _table, "jsonl": _jsonl, "csv": _csv}[output](_records(corpus, findings)))

@@ -9,7 +9,8 @@ import click
 
 from detection.treebank.archives import PassedOver
 
-LINES = 12  # for each reason
+LINES = 12  # for each reason, beyond which files of one kind share a line
+MOST_KINDS = 200  # only numbered suffixes, as in `wsj.0001`, make more
 
 
 @contextmanager
@@ -30,9 +31,9 @@ def _lines(passed: Iterable[PassedOver]) -> Iterator[str]:
     for reason_text, names in by_reason.items():
         yield f"Passed over ({len(names):,}): {reason_text}"
         shown = _shortened(names)
-        yield from (f"  {name}" for name in shown[:LINES])
-        if len(shown) > LINES:
-            yield "  and others"
+        yield from (f"  {name}" for name in shown[:MOST_KINDS])
+        if len(shown) > MOST_KINDS:
+            yield f"  and {len(shown) - MOST_KINDS:,} more kinds"
 
 
 def _shortened(names: list[str]) -> list[str]:

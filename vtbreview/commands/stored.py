@@ -90,6 +90,7 @@ def import_(
 
     user = user_named(lead) if lead else first_lead()
     corpus = corpus_named(name, user)
+    edited = corpus.edited_tagset if corpus else None
     answers = {"stored_encoding": stored_encoding or "", "copies": copies or "", "losses": losses or ""}
     while True:
         options = uploads.Options(encoding, questions.Answers(**answers), settings)
@@ -105,6 +106,8 @@ def import_(
     _report(imported)
     _list_files(imported)
     _see_through(scanned)
+    if edited and edited != Corpus.objects.get(pk=imported.subject).edited_tagset:
+        click.echo(f"The corpus's edited tag set, “{edited.title}”, was replaced. No copy of it is kept.", err=True)
     _report(scanned)
     if unreadable := Corpus.objects.get(pk=imported.subject).sentences.filter(problem__isnull=False).count():
         click.echo(f"Unreadable sentences, kept as they are: {unreadable:,}. The corpus's page lists them.")

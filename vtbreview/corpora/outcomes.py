@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from detection.messages import Message, _, joined
 from vtbreview.corpora.arrivals import Arrival, FileAction
@@ -12,6 +12,7 @@ from vtbreview.corpora.models import Corpus
 from vtbreview.jobs.models import Job, JobState
 
 REMOVED = _("Sentences removed: {n}.")
+RAW_FILES = gettext_lazy("Kept, as the plain text of a file of trees")
 
 
 class Entry(TypedDict):
@@ -84,10 +85,16 @@ def entries(job: Job) -> list[Entry]:
 
 def by_action(job: Job) -> list[tuple[str, list[Listed]]]:
     """Return the title of each action that an import took, with its files."""
-    groups: dict[str, list[Listed]] = {action: [] for action in FileAction}
+    groups: dict[str, list[Listed]] = {str(title): [] for title in [*FileAction.labels, RAW_FILES]}
     for entry in entries(job):
-        groups[entry["action"]].append(Listed(entry["name"], _note(entry)))
-    return [(str(FileAction(action).label), _notable_first(files)) for action, files in groups.items() if files]
+        title = RAW_FILES if _is_raw_file(entry) else FileAction(entry["action"]).label
+        groups[str(title)].append(Listed(entry["name"], _note(entry)))
+    return [(title, _notable_first(files)) for title, files in groups.items() if files]
+
+
+def _is_raw_file(entry: Entry) -> bool:
+    """It has no trees, and yet does not count as unread."""
+    return entry["action"] == FileAction.KEPT and "unread" in entry and not entry["unread"]
 
 
 def _notable_first(files: list[Listed]) -> list[Listed]:
