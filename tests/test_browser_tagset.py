@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import edit_sentence, press
 from tests.helpers import Person, run_jobs
-from tests.samples import WITH_AUX
+from tests.samples import SOUND_TREES, WITH_AUX, framed
 
 
 def open_tagset(page, corpus):
@@ -13,7 +13,7 @@ def open_tagset(page, corpus):
 
 
 def add_row(page, table, label, content=""):
-    page.click(f"[data-table={table}] [data-add]")
+    page.click(f"[data-table={table}] [data-add='']")
     page.keyboard.type(label)
     press(page, "Tab")
     page.keyboard.type(content)
@@ -60,7 +60,8 @@ def test_a_lead_edits_the_set_and_the_editor_offers_it(site, lead, mistyped):
 
 def test_a_set_starts_from_a_shipped_one_and_travels_as_a_file(site, lead, mistyped, tmp_path):
     page = open_tagset(site("lead"), mistyped)
-    page.on("dialog", lambda dialog: dialog.accept())
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     with page.expect_download() as downloading:
         page.get_by_role("link", name="Download").click()
     downloading.value.save_as(tmp_path / "ours.toml")
@@ -76,6 +77,7 @@ def test_a_set_starts_from_a_shipped_one_and_travels_as_a_file(site, lead, misty
     expect(page.locator("#problem")).to_contain_text("Line 2")
     page.set_input_files("#file", tmp_path / "ours.toml")
     expect(page.locator("[name=title]")).to_have_value("Viet Treebank")
+    assert "No copy" in asked[-1]
 
 
 def test_the_second_of_two_leads_keeps_their_typing_and_chooses(site, lead, mistyped):
@@ -96,7 +98,7 @@ def test_the_second_of_two_leads_keeps_their_typing_and_chooses(site, lead, mist
 def test_meanings_that_were_shown_in_vietnamese_stay_translatable(site, lead, mistyped):
     page = site("lead")
     page.set_extra_http_headers({"Accept-Language": "vi"})
-    expect(open_tagset(page, mistyped).locator("input[value='cụm danh từ']")).to_be_visible()
+    expect(open_tagset(page, mistyped).locator("#phrases tr:has([value=NP]) textarea")).to_have_value("cụm danh từ")
     save(page)
     page.wait_for_url("**/?saved")
     assert lead.get("tagset/")["definition"] == lead.get("tagset/", start="vtb")["definition"]
@@ -104,7 +106,7 @@ def test_meanings_that_were_shown_in_vietnamese_stay_translatable(site, lead, mi
     Person("reader", mistyped, "viewer")
     page = open_tagset(site("reader"), mistyped)
     expect(page.get_by_role("row", name="NP noun phrase").first).to_be_visible()
-    expect(page.locator("main input")).to_have_count(0)
+    expect(page.locator("main :is(input, textarea)")).to_have_count(0)
 
 
 def test_one_click_accepts_a_label(site, lead):
@@ -117,3 +119,29 @@ def test_one_click_accepts_a_label(site, lead):
     page.get_by_role("button", name="Accept").click()
     expect(page.locator("#label-questions")).to_have_count(0)
     assert "AUX" in lead.get("tagset/")["definition"]["words"]
+
+
+def test_a_label_that_was_left_out_as_a_typo_can_be_added(site, lead):
+    trees = [*SOUND_TREES, SOUND_TREES[0].replace("NP-SUB", "NPSUB")]
+    corpus = lead.new_corpus({"a.prd": framed(trees)}, detector="published", tagset="own")
+    page = open_tagset(site("lead"), corpus)
+    page.get_by_role("button", name="Add NPSUB").click()
+    page.keyboard.type("subject")
+    press(page, "Enter")
+    expect_saved(page)
+    assert lead.get("tagset/")["definition"]["phrases"]["NPSUB"] == "subject"
+
+
+def test_a_refusal_shows_its_field_and_a_download_leaves_the_edits(site, mistyped):
+    page, dialogs = open_tagset(site("lead"), mistyped), []
+    page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.accept()))
+    page.fill("[name=rejected]", "AUX, FOO")
+    save(page)
+    expect(page.locator("[name=rejected]")).to_be_focused()
+    page.fill("[name=rejected]", "")
+    page.locator("#words").get_by_label("Remove Nc", exact=True).click()
+    save(page)
+    expect(page.locator("#heads tr:has([value=NP]) textarea:focus")).to_be_in_viewport()
+    with page.expect_download():
+        page.get_by_role("link", name="Download the saved set").click()
+    assert dialogs == []

@@ -3,6 +3,8 @@ import { call, corpusPage, Failure, identity, showFailure } from "./api.js";
 import { _, byId, put } from "./dom.js";
 
 const CONFLICT = 409;
+/** A refusal starts with the key at fault, as in `heads.NP: …`. */
+const KEY_AT_FAULT = /^(?<key>[a-z_]+)(?:\.(?<label>\S+))?: (?<cause>.*)/;
 
 /** @type {HTMLFormElement} */
 const form = byId("tagset");
@@ -14,24 +16,58 @@ let lastRequest = saveForm;
 
 /**
  * A translated text that was left alone goes back as it is stored.
- * @param {HTMLInputElement} input
+ * @param {HTMLTextAreaElement} input
  * @returns {string | string[]}
  */
 function contentOf(input) {
-  const text = input.value === input.defaultValue ? (input.dataset.stored ?? input.value) : input.value.trim();
+  const typed = input.value.replaceAll("\n", " ").trim();
+  const text = input.value === input.defaultValue ? (input.dataset.stored ?? input.value) : typed;
   return "list" in input.dataset ? text.split(/\s+/).filter(Boolean) : text;
+}
+
+/** @param {Element} section */
+function rowsOf(section) {
+  return [...section.querySelectorAll("tbody tr")].map((row) => ({
+    label: /** @type {HTMLInputElement} */ (row.querySelector("input")),
+    content: /** @type {HTMLTextAreaElement} */ (row.querySelector("textarea")),
+  }));
+}
+
+/**
+ * @param {string} refusal
+ * @returns {HTMLElement | null | undefined}
+ */
+function fieldAtFault(refusal) {
+  const { key, label, cause } = KEY_AT_FAULT.exec(refusal)?.groups ?? {};
+  if (!key) return null;
+  const section = form.querySelector(`[data-table=${key}]`);
+  if (!section) return form.querySelector(`textarea[name=${key}]`);
+  const rows = rowsOf(section);
+  if (label) return rows.find((row) => row.label.value.trim() === label)?.content;
+  const named = rows.findLast((row) => {
+    const name = row.label.value.trim();
+    return cause.includes(`“${name}”`) || (name && ` ${cause}`.includes(` ${name} `));
+  });
+  return named?.label ?? section.querySelector("button[data-add]");
+}
+
+/** @param {string} refusal */
+function showFieldAtFault(refusal) {
+  const field = fieldAtFault(refusal);
+  if (!field) return;
+  field.ariaInvalid = "true";
+  field.focus({ preventScroll: true });
+  field.scrollIntoView({ block: "center" });
 }
 
 /** @param {HTMLElement} section */
 function readTable(section) {
   /** @type {Map<string, string | string[]>} */
   const table = new Map();
-  for (const row of section.querySelectorAll("tbody tr")) {
-    const [label, content] = row.querySelectorAll("input");
+  for (const { label, content } of rowsOf(section)) {
     const name = label.value.trim();
     if (!name && !content.value.trim()) continue;
     if (table.has(name)) {
-      label.focus();
       throw new Error(_("{key}: {label} is listed twice.", { key: section.dataset.table ?? "", label: name }));
     }
     table.set(name, contentOf(content));
@@ -43,7 +79,7 @@ function readTable(section) {
 async function saveForm(version) {
   /** @type {Record<string, unknown>} */
   const definition = {};
-  for (const input of form.querySelectorAll("input")) {
+  for (const input of form.querySelectorAll("textarea")) {
     if (input.name) definition[input.name] = contentOf(input);
   }
   for (const section of form.querySelectorAll("section")) {
@@ -74,6 +110,7 @@ async function save(request, overwrites = false) {
   form.ariaBusy = "true";
   lastRequest = request;
   put(byId("problem"));
+  for (const field of form.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
   try {
     await request(overwrites ? (await call("GET", "tagset/")).version : form.dataset.version);
     hasEdits = false;
@@ -82,6 +119,7 @@ async function save(request, overwrites = false) {
     const failure = /** @type {Failure} */ (error);
     showFailure(byId("problem"), failure);
     byId("clash").hidden = failure.status !== CONFLICT;
+    if (request === saveForm) showFieldAtFault(failure.message);
   } finally {
     form.ariaBusy = null;
   }
@@ -101,13 +139,25 @@ function addOrRemoveRow({ target }) {
     const blank = /** @type {HTMLTemplateElement} */ (section.querySelector("template"));
     const rows = /** @type {HTMLElement} */ (section.querySelector("tbody"));
     rows.append(blank.content.cloneNode(true));
-    rows.lastElementChild?.querySelector("input")?.focus();
+    const { label, content } = rowsOf(section)[rows.children.length - 1];
+    label.value = target.dataset.add ?? "";
+    (label.value ? content : label).focus();
+    if (label.value) {
+      target.closest("li")?.remove();
+      hasEdits = true;
+    }
   }
 }
 
 form.addEventListener("click", addOrRemoveRow);
 form.addEventListener("input", () => {
   hasEdits = true;
+});
+// A text wraps in its field, but is one line, so Enter saves as it does in the other fields.
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLTextAreaElement)) return;
+  event.preventDefault();
+  form.requestSubmit();
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -118,7 +168,7 @@ byId("choose-file").addEventListener("click", () => picker.click());
 picker.addEventListener("change", () => {
   const file = picker.files?.[0];
   picker.value = ""; // so that the same file can be chosen again once it is mended
-  if (file && confirm(_("Replace the corpus's tag set with {file}?", { file: file.name }))) {
+  if (file && confirm(_("Replace the corpus's tag set with {file}? No copy of the present one is kept.", { file: file.name }))) {
     save((version) => saveFile(file, version));
   }
 });

@@ -9,14 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from detection.treebank import tagset
 from detection.treebank.label_counts import TABLES
 from detection.treebank.tagset import Tagset
-from detection.treebank.tagset_files import GROUPS
+from detection.treebank.tagset_files import GROUPS, definition_of, is_label
 from vtbreview.accounts.views import SignedInRequest
 from vtbreview.corpora.access import Context, corpus_page
 from vtbreview.corpora.models import Corpus
 from vtbreview.scans import labels
 from vtbreview.web.filters import translated
 
-UNLISTED_SHOWN = 20  # below each table
+UNLISTED_SHOWN = 20  # below each table, before the rest are folded away
 SECTIONS = {  # a table's key -> its heading, what it is for, and the heading of its second column
     "phrases": (_("Phrase labels"), "", _("Meaning")),
     "words": (_("Word tags"), "", _("Meaning")),
@@ -57,6 +57,10 @@ class Row(NamedTuple):
     uses: int
     pattern: str
 
+    @property
+    def can_be_listed(self) -> bool:
+        return is_label(self.name)
+
 
 @corpus_page("scans/tagset.html")
 def tagset_page(request: SignedInRequest, corpus: Corpus) -> Context:
@@ -65,12 +69,15 @@ def tagset_page(request: SignedInRequest, corpus: Corpus) -> Context:
     if start and start not in starts:
         raise Http404
     shown, counts = labels.starting_point(corpus, start), labels.counts_of(corpus)
+    definition, known = definition_of(shown), labels.share_known(shown, counts)
     return {
         "current_tab": "overview",
         "shown": shown,
         "starts": starts,
         "start": start,
-        "fields": [(key, title, Value.of(getattr(shown, key))) for key, title in FIELDS.items()],
+        "fields": [(key, title, Value.of(definition[key])) for key, title in FIELDS.items()],
+        "fits": known >= tagset.COVERAGE,
+        "percent_known": int(100 * known),
         "sections": [_section(shown, key, counts.get(key, {})) for key in SECTIONS],
         "scanning": corpus.jobs.filter(kind="scan").unfinished().exists(),
     }
@@ -93,5 +100,5 @@ def _section(shown: Tagset, key: str, counts: Mapping[str, int]) -> Context:
         "rows": [row(name, value) for name, value in getattr(shown, key).items()],
         "blank": row("", [] if key in GROUPS else ""),
         "unlisted": [row(name, "") for name in unlisted[:UNLISTED_SHOWN]],
-        "more_unlisted": len(unlisted[UNLISTED_SHOWN:]),
+        "more_unlisted": [row(name, "") for name in unlisted[UNLISTED_SHOWN:]],
     }
