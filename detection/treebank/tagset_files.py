@@ -63,7 +63,7 @@ def definition_of(tagset: Tagset) -> dict[str, Any]:
 
 
 def _rejection_of(tagset: Tagset, name: str) -> str:
-    """Where the set lists a name in one role, a hyphen shows the other: the function tag `-PRN`, the category `ADV-`."""
+    """If the set lists a name in one role, a hyphen shows the other: the function tag `-PRN`, the category `ADV-`."""
     if name in tagset.functions:
         return f"{name}-"
     return f"-{name}" if tagset.knows(name) else name

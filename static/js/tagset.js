@@ -168,7 +168,10 @@ byId("choose-file").addEventListener("click", () => picker.click());
 picker.addEventListener("change", () => {
   const file = picker.files?.[0];
   picker.value = ""; // so that the same file can be chosen again once it is mended
-  if (file && confirm(_("Replace the corpus's tag set with {file}? No copy of the present one is kept.", { file: file.name }))) {
+  if (
+    file &&
+    confirm(_("Replace the corpus's tag set with {file}? No copy of the present one is kept.", { file: file.name }))
+  ) {
     save((version) => saveFile(file, version));
   }
 });
