@@ -195,8 +195,9 @@ def test_what_is_glued_or_split_gets_the_right_suggestion_first(typed, meant, ta
     "subject",
     ["(NP-SBJ (NN hen)) (CND *)", "(NP-SBJ *が*) (SCON *)", "(NP-SBJ 0)", "(NP-SBJ (NN hen) (SBAR (WNP-1 0) (C 0)))"],
 )
-def test_markers_and_zeros_are_no_errors(subject, tagset):
-    assert flags([*ENGLISH * 20, *[clause(subject)] * 3], tagset) == []
+@pytest.mark.parametrize("times", [1, 2, 3])
+def test_markers_and_zeros_are_no_errors(subject, tagset, times):
+    assert flags([*ENGLISH * 20, *[clause(subject)] * times], tagset) == []
 
 
 @BOTH
@@ -211,8 +212,6 @@ def test_a_label_of_empty_elements_may_have_a_word(tagset):
     [
         ("(NP-SBJ (NN hen)) (CND *)", "(NP-SBJ (NN hen)) (CDN *)", "CDN ⇒ CND"),
         ("(NP-SBJ 0)", "(NP-SJB 0)", "NP-SJB ⇒ NP-SBJ"),
-        ("(NP-SBJ (-NONE- 0))", "(NP-SBJ 0)", "NP-SBJ ⇒ ?"),
-        ("(NP-SBJ (NN hen))", "(NP-SBJ (NN hen)) (VP *)", "VP ⇒ ?"),
         ("(NP-SBJ (NN hen))", "(NP-SBJ hen)", "NP-SBJ ⇒ [NP-SBJ NN]"),
     ],
 )

@@ -1,7 +1,6 @@
 """Breaches of the tag set and of the form of a tree. What the corpus does regularly is a convention, and no breach."""
 
 from detection.detectors.form.heads import unusual_heads
-from detection.detectors.form.markers import stray_markers
 from detection.detectors.form.mistyped import mistyped_labels
 from detection.detectors.form.traces import lonely_traces
 from detection.findings import Finding, Study
@@ -11,7 +10,7 @@ from detection.ranking.suspects import Evidence
 
 def find(study: Study) -> list[Finding]:
     """A mistyped label is mended first, so nothing that may only follow from one is flagged beside it."""
-    labels = [*mistyped_labels(study), *stray_markers(study)]
+    labels = mistyped_labels(study)
     mistyped = [finding.node for finding in labels]
     findings = [*labels, *unusual_heads(study.features, mistyped), *lonely_traces(study.features, mistyped)]
     strongest: dict[int, Finding] = {}

@@ -81,8 +81,14 @@ def _belongs_on_both_levels(usage: Usage, label: str, level: Level, other: Level
 
 
 def _is_marker(usage: Usage, nodes: Ints, level: Level) -> bool:
-    """A marker, such as `(CND *)`, looks like an empty element, but the reader takes it for a word."""
-    return level is Level.EMPTY and bool(usage.features.forest.is_word[nodes].all())
+    """Tell whether the leaves are all markers or zeros, such as `(CND *)` and `(C 0)`, whose labels need no listing.
+
+    A marker looks like an empty element, but the reader takes it for a word.
+    """
+    if level is not Level.EMPTY:
+        return False
+    forest = usage.features.forest
+    return all(forest.is_word[node] or forest.words[forest.word[node]] == "0" for node in nodes)
 
 
 def _is_known_from_empties(usage: Usage, label: str, level: Level) -> bool:
