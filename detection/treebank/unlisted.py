@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from detection.treebank.features import NodeFeatures
 from detection.treebank.forest import Forest
+from detection.treebank.label_counts import Counts, count_labels
 from detection.treebank.labels import Label
 from detection.treebank.tagset import OWN, Tagset
 from detection.treebank.typos.conventions import sort_out
@@ -26,21 +27,28 @@ def regular_unlisted(forest: Forest, tagset: Tagset) -> list[Unlisted]:
         return []
     usage = Usage(NodeFeatures(forest, tagset))
     sort_out(usage)
-    categories, on_words, functions = Counter[str](), Counter[str](), Counter[str]()
+    categories, functions = Counter[str](), Counter[str]()
     for level in Level:
         for label in usage.legal[level]:
-            nodes, parts = usage.nodes[level][label], Label.parse(label)
-            nodes = nodes[usage.features.real[nodes]]
-            categories[parts.category] += len(nodes)
-            on_words[parts.category] += int(forest.is_word[nodes].sum())
-            functions.update(dict.fromkeys(parts.functions, len(nodes)))
-    unlisted = [
-        Unlisted(name, "words" if 2 * on_words[name] > count else "phrases", count)
-        for name, count in categories.items()
-        if not tagset.knows(name)
-    ]
+            times, parts = int(usage.features.real[usage.nodes[level][label]].sum()), Label.parse(label)
+            categories[parts.category] += times
+            functions.update(dict.fromkeys(parts.functions, times))
+    counts = count_labels(forest)  # which the tag set's page shows, and a question's link finds
+    unlisted = [_at_commoner_level(name, counts) for name in _regular(categories) if not tagset.knows(name)]
     unlisted += [
-        Unlisted(name, "functions", count) for name, count in functions.items() if name not in tagset.functions
+        Unlisted(name, "functions", counts["functions"][name])
+        for name in _regular(functions)
+        if name not in tagset.functions
     ]
-    regular = [each for each in unlisted if each.count >= FEWEST_REGULAR and each.name not in tagset.rejected]
-    return sorted(regular, key=lambda each: (-each.count, each.name))
+    unanswered = [each for each in unlisted if each.name not in tagset.rejected]
+    return sorted(unanswered, key=lambda each: (-each.count, each.name))
+
+
+def _regular(uses: Counter[str]) -> list[str]:
+    return [name for name, times in uses.items() if times >= FEWEST_REGULAR]
+
+
+def _at_commoner_level(category: str, counts: Counts) -> Unlisted:
+    if counts["words"][category] > counts["phrases"][category]:
+        return Unlisted(category, "words", counts["words"][category])
+    return Unlisted(category, "phrases", counts["phrases"][category])

@@ -75,6 +75,8 @@ def _is_convention(reader: Reader, label: str, level: Level) -> bool:
 def _belongs_on_both_levels(usage: Usage, label: str, level: Level, other: Level) -> bool:
     """Judge a phrase label on words, or a word tag on phrases."""
     times, usual_times = (usage.category_times(category(label), each) for each in (level, other))
+    if level is Level.PHRASE and not usual_times and usage.category_times(category(label), Level.EMPTY):
+        return True  # it is listed as a word tag only for its empty elements, as in `(WNP 0)`
     if usage.tags_words_as_phrases and (level is Level.PHRASE or times * STRAY_RARITY > usual_times):
         return True
     return is_regular(times, usual_times, SLIP_RARITY)
