@@ -245,3 +245,10 @@ def test_own_labels_that_become_a_tag_set_raise_no_question_and_no_flag():
     assert "NP" not in labels_in_use(study.forest).words
     assert regular_unlisted(study.forest, saved) == []
     assert DETECTORS["form"].find(Study(study.forest, saved)) == []
+
+
+def test_a_use_on_an_unseen_word_does_not_hide_a_near_miss():
+    seen, unseen = (clause(f"(NP-SBJ (DT the) (NM {noun}))") for noun in ("hen", "zebra"))
+    study = studied([seen, unseen, *ENGLISH * 5], "own")
+    (finding,) = DETECTORS["form"].find(study)
+    assert (finding.flag.rule, study.forest.sentence[finding.node]) == ("NM ⇒ NN", 0)

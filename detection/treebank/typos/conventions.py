@@ -1,11 +1,12 @@
 """Tell the labels that a corpus uses on purpose from those that may be mistyped."""
 
 from collections import Counter
+from enum import Enum, auto
 
 from detection.arrays import Ints
 from detection.treebank.labels import Label, category
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
-from detection.treebank.typos.readings import Reader
+from detection.treebank.typos.readings import Reader, Reading
 from detection.treebank.typos.spelling import is_fumble
 from detection.treebank.typos.usage import (
     FEWEST_REGULAR,
@@ -21,6 +22,14 @@ from detection.treebank.typos.usage import (
 HOUSE_SPELLING = 10  # other hyphens or case are a convention once they outnumber the legal spelling by this much
 OPEN_ENDED = 2000  # a corpus with more labels than this coins them freely, so that a rare one is no surprise
 SAMPLE = 20  # occurrences by which a repeated label is judged
+
+
+class Vote(Enum):
+    """What one use of a label says about the label."""
+
+    TYPO = auto()
+    CONVENTION = auto()
+    ABSTAIN = auto()  # the corpus has neither this label nor the usual one in such a place anywhere else
 
 
 def sort_out(usage: Usage) -> list[tuple[str, Level]]:
@@ -68,8 +77,10 @@ def _is_convention(reader: Reader, label: str, level: Level) -> bool:
             return _is_known_from_empties(usage, label, level)
     elif not _is_near_a_common_label(reader, int(nodes[0]), level):
         return True
-    votes = Counter(_is_typo(reader, node, its_level) for node, its_level in _sample(usage, label, level))
-    return votes[False] >= max(votes[True], 1)
+    votes = Counter(_vote(reader, node, its_level) for node, its_level in _sample(usage, label, level))
+    if not votes[Vote.TYPO] and not votes[Vote.CONVENTION]:
+        return not usage.has_tagset  # only a tag set speaks against a label of which nothing is known
+    return votes[Vote.CONVENTION] >= votes[Vote.TYPO]
 
 
 def _belongs_on_both_levels(usage: Usage, label: str, level: Level, other: Level) -> bool:
@@ -112,30 +123,43 @@ def _is_near_a_common_label(reader: Reader, node: int, level: Level) -> bool:
     return any(each.slips <= 1 and usage.times(each.label, level) >= least for each in reader.readings(node, level))
 
 
-def _is_typo(reader: Reader, node: int, level: Level) -> bool | None:
-    """A typo is near a much commoner label, and stands where that one does. A convention has places of its own.
-
-    Return None for a place that the corpus has nowhere else, which speaks for neither.
-    """
-    usage, contexts, typed = reader.usage, reader.contexts, reader.features.shown(node)
+def _vote(reader: Reader, node: int, level: Level) -> Vote:
+    """A typo is near a much commoner label, and stands where that one does. A convention has places of its own."""
     reading = next(iter(reader.weighed(node, level)), None)
     if reading is None or reading.slips > 1:
-        return False
-    if not usage.has_tagset:
-        return near_miss_chance(reader, node, level, reading) >= WORTH_FLAGGING
+        return Vote.CONVENTION
+    if reader.usage.has_tagset:
+        return _vote_with_tagset(reader, node, level, reading)
+    if near_miss_chance(reader, node, level, reading) >= WORTH_FLAGGING:
+        return Vote.TYPO
+    return Vote.CONVENTION if any(_uses_in_like_places(reader, node, level, reading)) else Vote.ABSTAIN
+
+
+def _vote_with_tagset(reader: Reader, node: int, level: Level, reading: Reading) -> Vote:
+    usage, typed = reader.usage, reader.features.shown(node)
     usual_times = usage.times(reading.label, level)
     if reading.text:  # a digit or a sign may also make a tag of its own, as in `V2`
         is_rare = not is_regular(usage.times(typed, level), usual_times, TYPO_RARITY)
-        return reader.is_plain_slip(node, reading) and (is_rare or reading.text.isalpha())
+        is_glued = reader.is_plain_slip(node, reading) and (is_rare or reading.text.isalpha())
+        return Vote.TYPO if is_glued else Vote.CONVENTION
     times = usage.kin_times(typed, level)
     if reader.is_plain_slip(node, reading):
-        return times <= HOUSE_SPELLING * _times_spelt_like(usage, reading.label, level)
-    rarity = TYPO_RARITY if is_fumble(typed, reading.label) else max(TYPO_RARITY, times)  # few repeat a typo often
+        is_house_spelling = times > HOUSE_SPELLING * _times_spelt_like(usage, reading.label, level)
+        return Vote.CONVENTION if is_house_spelling else Vote.TYPO
+    # Few repeat a wrong letter often, so the more uses a label has, the rarer it must be to count as a typo.
+    rarity = TYPO_RARITY if is_fumble(typed, reading.label) else max(TYPO_RARITY, times)
     if is_regular(times, usual_times, rarity):
-        return False
-    usual_alike = contexts.times_alike(reading.label, level, node)
-    others_alike = contexts.times_alike(typed, level, node) - 1
-    return usual_alike >= others_alike if usual_alike or others_alike else None
+        return Vote.CONVENTION
+    of_usual, of_typed = _uses_in_like_places(reader, node, level, reading)
+    if not of_usual and not of_typed:
+        return Vote.ABSTAIN
+    return Vote.TYPO if of_usual >= of_typed else Vote.CONVENTION
+
+
+def _uses_in_like_places(reader: Reader, node: int, level: Level, reading: Reading) -> tuple[int, int]:
+    """Count the other nodes on the same word, or in a like phrase, with the usual label and with the typed one."""
+    contexts, typed = reader.contexts, reader.features.shown(node)
+    return contexts.times_alike(reading.label, level, node), contexts.times_alike(typed, level, node) - 1
 
 
 def _times_spelt_like(usage: Usage, label: str, level: Level) -> int:
