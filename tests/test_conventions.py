@@ -252,3 +252,20 @@ def test_a_use_on_an_unseen_word_does_not_hide_a_near_miss():
     study = studied([seen, unseen, *ENGLISH * 5], "own")
     (finding,) = DETECTORS["form"].find(study)
     assert (finding.flag.rule, study.forest.sentence[finding.node]) == ("NM ⇒ NN", 0)
+
+
+@pytest.mark.parametrize(
+    ("trees", "rejected", "reason"),
+    [
+        (WITH_AUX, ["AUX"], "A lead has rejected the label AUX. AUX occurs 5 times."),
+        ([clause("(NP-FOC (NN hen))")], ["FOC"], "A lead has rejected the label FOC. NP-FOC occurs once."),
+        (
+            [*WITH_AUX, clause(verb="(AXU has)")],
+            [],
+            "AXU is not in the tag set and occurs once; the nearest label in regular use, AUX, occurs 5 times.",
+        ),
+    ],
+)
+def test_a_reason_tells_rejected_regular_and_legal_labels_apart(trees, rejected, reason):
+    findings = DETECTORS["form"].find(studied([*ENGLISH, *trees], "penn", rejected))
+    assert {each.reason.text() for each in findings} == {reason}

@@ -7,7 +7,7 @@ from detection.ranking.questions import RELABEL
 from detection.treebank.edits import Edit
 from detection.treebank.labels import Label, respelled
 from detection.treebank.search.pattern import escaped
-from detection.treebank.typos.usage import Level, Usage
+from detection.treebank.typos.usage import Level, Usage, rejected_part
 lazy from detection.treebank.typos.judging import Typo
 lazy from detection.treebank.typos.readings import Reader, Reading
 
@@ -16,6 +16,10 @@ WORTH_SUGGESTING = 0.01  # the probability of a reading other than the first
 
 UNKNOWN = _("{found} is not in the tag set and occurs {times}; the nearest legal label, {usual}, occurs {usual_times}.")
 UNLIKE_ANY = _("{found} is not in the tag set and occurs {times}.")
+NEAR_CONVENTION = _(
+    "{found} is not in the tag set and occurs {times}; the nearest label in regular use, {usual}, occurs {usual_times}."
+)
+REJECTED = _("A lead has rejected the label {rejected}. {found} occurs {times}.")
 NEAR_MISS = _("{found} occurs only {times}, and is spelt almost like {usual}, which occurs {usual_times}.")
 GLUED_TEXT = _("{found} occurs {times}, and seems to hold the start of the word, “{text}”.")
 GLUED_LABELS = _("{found} occurs {times}, and seems to be two labels, {mother} and {usual}.")
@@ -34,7 +38,7 @@ def _describe(reader: Reader, patterns: Patterns, typo: Typo) -> Finding:
     node, level, readings, chance = typo
     usage, typed = reader.usage, reader.features.shown(node)
     if not readings:
-        reason = Message(UNLIKE_ANY, *_counted(usage, patterns, typed, level))
+        reason = _reason(usage, patterns, typed, level, None)
         return Finding(node, round(chance, 3), Flag("form", f"{typed} ⇒ ?"), reason, kind=Kind.MISTYPED_LABEL)
     best, *others = readings
     # A label that the corpus never uses is no alternative to one that it does.
@@ -85,8 +89,12 @@ def _link(patterns: Patterns, label: str, level: Level) -> tuple[str, str]:
     return "pattern", f"{name} {level.value}"
 
 
-def _reason(usage: Usage, patterns: Patterns, typed: str, level: Level, reading: Reading) -> Message:
+def _reason(usage: Usage, patterns: Patterns, typed: str, level: Level, reading: Reading | None) -> Message:
     values, links = _counted(usage, patterns, typed, level)
+    if rejected := rejected_part(usage.tagset, typed):
+        return Message(REJECTED, values | {"rejected": rejected}, links)
+    if reading is None:
+        return Message(UNLIKE_ANY, values, links)
     if usage.other_level(typed, level):
         return Message(ON_WORD if level is Level.WORD else ON_PHRASE, values, links)
     if reading.text:
@@ -97,4 +105,6 @@ def _reason(usage: Usage, patterns: Patterns, typed: str, level: Level, reading:
         return Message(UNLIKE_ANY, values, links)
     values |= {"usual": reading.label, "usual_times": usual_times}
     links["usual_times"] = _link(patterns, reading.label, level)
-    return Message(UNKNOWN if usage.has_tagset else NEAR_MISS, values, links)
+    if not usage.has_tagset:
+        return Message(NEAR_MISS, values, links)
+    return Message(UNKNOWN if usage.tagset.allows(reading.label) else NEAR_CONVENTION, values, links)

@@ -38,12 +38,16 @@ def is_regular(times: int, usual_times: int, rarity: int) -> bool:
     return times >= FEWEST_REGULAR and times * rarity > usual_times
 
 
-def rejects(tagset: Tagset, label: str) -> bool:
-    """Tell whether a lead has said no to a part of a label. What the tag set lists is legal all the same."""
+def rejected_part(tagset: Tagset, label: str) -> str | None:
+    """Return the part of a label that a lead has said no to. What the tag set lists is legal all the same."""
     name, functions, _index = Label.parse(label)
     if name in tagset.rejected and not tagset.knows(name):
-        return True
-    return any(each in tagset.rejected and each not in tagset.functions for each in functions)
+        return name
+    return next((each for each in functions if each in tagset.rejected and each not in tagset.functions), None)
+
+
+def rejects(tagset: Tagset, label: str) -> bool:
+    return rejected_part(tagset, label) is not None
 
 
 class Usage:
