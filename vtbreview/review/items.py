@@ -7,10 +7,13 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from detection.detectors.form.mistyped import OUTSIDE_TAGSET
 from detection.messages import Message
 from detection.treebank.forest import Forest
+from detection.treebank.labels import Label
 from detection.treebank.outline import outline
 from detection.treebank.reader import read_forest
+from detection.treebank.tagset import OWN, Tagset
 from detection.treebank.trees import tree_at
 from vtbreview.accounts.models import User
 from vtbreview.corpora.models import Corpus, Sentence
@@ -33,6 +36,7 @@ def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = F
     decided = summaries(corpus, user, occurrences, reviewing=reviewing)
     notes = threads.by_occurrence(blindness.notes_for(corpus, user, reviewing=reviewing).filter(occurrence__in=ids))
     families, as_found = _families(occurrences), tracking.texts_as_found(occurrences)
+    tagset = corpus.tagset
 
     def item(i: int, occurrence: Occurrence) -> Item:
         finding = occurrence.current
@@ -41,6 +45,7 @@ def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = F
         key = None if occurrence.sample_id else occurrence.key_now
         path = forest.key_paths(i).get(key) if key else None
         mended = occurrence.repair in MENDED
+        reason, summary = Message(*finding.reason), decided[occurrence.pk]
         return {
             "occurrence": occurrence,
             "sentence": occurrence.sentence,
@@ -50,15 +55,33 @@ def items(corpus: Corpus, user: User, ids: Sequence[int], *, reviewing: bool = F
             "fixes": previewed(occurrence, tree_at(forest, i), path, as_found.get(occurrence.pk))
             if path and not mended
             else [],
-            "reason": _linked(Message(*finding.reason)),
+            "reason": _linked(reason),
             "example": family.index(occurrence.pk) + 1 if occurrence.pk in family else 1,
             "examples": len(family) or 1,
             "usual": [_example(forest, sentence, node) for sentence, node in usual if sentence is not None],
             "notes": notes[occurrence.pk],
-            **decided[occurrence.pk]._asdict(),
+            **summary._asdict(),
+            "notices": [*_tagset_notices(reason, tagset), *summary.notices],
         }
 
     return [item(i, occurrence) for i, occurrence in enumerate(occurrences)]
+
+
+def _tagset_notices(reason: Message, tagset: Tagset) -> list[str]:
+    """A judged flag keeps the reason that it was judged by, which a change to the tag set may have made untrue."""
+    if reason.template not in OUTSIDE_TAGSET or tagset.name == OWN:
+        return []
+    label = reason.values["found"]
+    if not _is_listed(Label.parse(label), tagset):
+        return []
+    return [gettext("{label} is now in the tag set. This flag was raised before it was added.").format(label=label)]
+
+
+def _is_listed(label: Label, tagset: Tagset) -> bool:
+    """Unlike `Tagset.allows`, this fails such slips as `*NP` and `NP-SUB-SUB`, which were flagged under any set."""
+    has_category = tagset.is_word_tag(label.category) or tagset.is_phrase_label(label.category)
+    repeats = len(set(label.functions)) < len(label.functions)
+    return has_category and not repeats and all(name in tagset.functions for name in label.functions)
 
 
 def _families(occurrences: Sequence[Occurrence]) -> dict[int, list[int]]:

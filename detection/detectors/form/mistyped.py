@@ -26,6 +26,7 @@ GLUED_LABELS = _("{found} occurs {times}, and seems to be two labels, {mother} a
 ON_WORD = _("{found} is a phrase label, but stands on a word {times}.")
 ON_PHRASE = _("{found} is a word tag, but stands on a phrase {times}.")
 CHANGE_WORD = _("Change the word to “{word}”, and relabel {found} as {usual}")
+OUTSIDE_TAGSET = (UNKNOWN, UNLIKE_ANY, NEAR_CONVENTION, REJECTED)  # the reasons that listing the label makes untrue
 
 
 def mistyped_labels(study: Study) -> list[Finding]:
