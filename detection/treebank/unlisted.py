@@ -8,7 +8,7 @@ from detection.treebank.forest import Forest
 from detection.treebank.label_counts import Counts, count_labels
 from detection.treebank.labels import Label
 from detection.treebank.tagset import OWN, Tagset
-from detection.treebank.typos.conventions import sort_out
+from detection.treebank.typos.conventions import accept_conventions
 from detection.treebank.typos.usage import FEWEST_REGULAR, Level, Usage
 
 
@@ -26,7 +26,7 @@ def regular_unlisted(forest: Forest, tagset: Tagset) -> list[Unlisted]:
     if tagset.name == OWN or not len(forest):
         return []
     usage = Usage(NodeFeatures(forest, tagset))
-    sort_out(usage)
+    accept_conventions(usage)
     categories, functions = Counter[str](), Counter[str]()
     for level in Level:
         for label in usage.legal[level]:

@@ -7,11 +7,11 @@ from detection.arrays import Ints
 from detection.treebank.labels import Label, category
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
 from detection.treebank.typos.readings import Reader, Reading
-from detection.treebank.typos.spelling import is_fumble
+from detection.treebank.typos.spelling import is_swap_or_doubling
 from detection.treebank.typos.usage import (
     FEWEST_REGULAR,
+    OTHER_LEVEL_RARITY,
     SLIP_RARITY,
-    STRAY_RARITY,
     TYPO_RARITY,
     Level,
     Usage,
@@ -32,7 +32,7 @@ class Vote(Enum):
     ABSTAIN = auto()  # the corpus has neither this label nor the usual one in such a place anywhere else
 
 
-def sort_out(usage: Usage) -> list[tuple[str, Level]]:
+def accept_conventions(usage: Usage) -> list[tuple[str, Level]]:
     """Accept the legal labels and the conventions, and return the rest. Each is judged beside the commoner ones."""
     used = usage.commonest_first()
     for label, level in used:
@@ -45,7 +45,7 @@ def sort_out(usage: Usage) -> list[tuple[str, Level]]:
         if usage.is_legal(label, level) or _is_convention(reader, label, level):
             usage.accept(label, level)
         else:
-            suspects |= dict.fromkeys(usage.kin(label, level))
+            suspects |= dict.fromkeys(usage.variants(label, level))
     for label, level in suspects:
         if usage.is_legal(label, level):  # by a convention that was accepted after it
             usage.accept(label, level)
@@ -63,6 +63,7 @@ def judged_nodes(usage: Usage, label: str, level: Level) -> Ints:
 
 
 def _is_convention(reader: Reader, label: str, level: Level) -> bool:
+    """Decide the clear cases by counts alone, and the rest by a vote among the label's uses."""
     usage, nodes = reader.usage, judged_nodes(reader.usage, label, level)
     if not len(nodes):
         return True
@@ -73,7 +74,7 @@ def _is_convention(reader: Reader, label: str, level: Level) -> bool:
     if other := usage.other_level(label, level):
         return _belongs_on_both_levels(usage, label, level, other)
     if usage.has_tagset and not _is_marker(usage, nodes, level):
-        if usage.kin_times(label, level) < FEWEST_REGULAR:
+        if usage.times_with_variants(label, level) < FEWEST_REGULAR:
             return _is_known_from_empties(usage, label, level)
     elif not _is_near_a_common_label(reader, int(nodes[0]), level):
         return True
@@ -88,7 +89,7 @@ def _belongs_on_both_levels(usage: Usage, label: str, level: Level, other: Level
     times, usual_times = (usage.category_times(category(label), each) for each in (level, other))
     if level is Level.PHRASE and not usual_times and usage.category_times(category(label), Level.EMPTY):
         return True  # it is listed as a word tag only for its empty elements, as in `(WNP 0)`
-    if usage.tags_words_as_phrases and (level is Level.PHRASE or times * STRAY_RARITY > usual_times):
+    if usage.tags_words_as_phrases and (level is Level.PHRASE or times * OTHER_LEVEL_RARITY > usual_times):
         return True
     return is_regular(times, usual_times, SLIP_RARITY)
 
@@ -107,14 +108,14 @@ def _is_marker(usage: Usage, nodes: Ints, level: Level) -> bool:
 def _is_known_from_empties(usage: Usage, label: str, level: Level) -> bool:
     """Tell whether a label is now and then overt, as `(C that)` is beside `(C 0)`."""
     times, empty_times = usage.times(label, level), usage.category_times(category(label), Level.EMPTY)
-    return usage.is_legal(label, Level.EMPTY) and times * STRAY_RARITY > empty_times
+    return usage.is_legal(label, Level.EMPTY) and times * OTHER_LEVEL_RARITY > empty_times
 
 
 def _sample(usage: Usage, label: str, level: Level) -> list[tuple[int, Level]]:
-    """Return some nodes of a label and its kin, evenly spread."""
-    kin = usage.kin(label, level)
-    step = usage.kin_times(label, level) // SAMPLE + 1
-    return [(node, each[1]) for each in kin for node in judged_nodes(usage, *each).tolist()][::step]
+    """Return some nodes of a label and its variants, evenly spread."""
+    variants = usage.variants(label, level)
+    step = usage.times_with_variants(label, level) // SAMPLE + 1
+    return [(node, each[1]) for each in variants for node in judged_nodes(usage, *each).tolist()][::step]
 
 
 def _is_near_a_common_label(reader: Reader, node: int, level: Level) -> bool:
@@ -142,12 +143,12 @@ def _vote_with_tagset(reader: Reader, node: int, level: Level, reading: Reading)
         is_rare = not is_regular(usage.times(typed, level), usual_times, TYPO_RARITY)
         is_glued = reader.is_plain_slip(node, reading) and (is_rare or reading.text.isalpha())
         return Vote.TYPO if is_glued else Vote.CONVENTION
-    times = usage.kin_times(typed, level)
+    times = usage.times_with_variants(typed, level)
     if reader.is_plain_slip(node, reading):
         is_house_spelling = times > HOUSE_SPELLING * _times_spelt_like(usage, reading.label, level)
         return Vote.CONVENTION if is_house_spelling else Vote.TYPO
     # Few repeat a wrong letter often, so the more uses a label has, the rarer it must be to count as a typo.
-    rarity = TYPO_RARITY if is_fumble(typed, reading.label) else max(TYPO_RARITY, times)
+    rarity = TYPO_RARITY if is_swap_or_doubling(typed, reading.label) else max(TYPO_RARITY, times)
     if is_regular(times, usual_times, rarity):
         return Vote.CONVENTION
     of_usual, of_typed = _uses_in_like_places(reader, node, level, reading)

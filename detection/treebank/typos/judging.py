@@ -5,7 +5,7 @@ from typing import NamedTuple
 from detection.chances import slip_chance
 from detection.treebank.features import NodeFeatures
 from detection.treebank.labels import category
-from detection.treebank.typos.conventions import judged_nodes, sort_out
+from detection.treebank.typos.conventions import accept_conventions, judged_nodes
 from detection.treebank.typos.near_misses import WORTH_FLAGGING, near_miss_chance
 from detection.treebank.typos.readings import Reader, Reading
 from detection.treebank.typos.usage import CERTAIN, Level, Usage, rejects
@@ -27,7 +27,7 @@ class Typos(NamedTuple):
 
 def find_typos(features: NodeFeatures) -> Typos:
     usage = Usage(features)
-    suspects = sort_out(usage)
+    suspects = accept_conventions(usage)
     reader = Reader(usage)  # a new one, which knows every convention
     estimate = _chance_with_tagset if usage.has_tagset else near_miss_chance
     typos = []

@@ -14,7 +14,7 @@ REPEATED_RARITY = 30  # few repeat a typo often: one made n times is at least n 
 def near_miss_chance(reader: Reader, node: int, level: Level, reading: Reading | None) -> float:
     """Return the chance, from 0 to 1, that `reading` was meant."""
     usage, typed = reader.usage, reader.features.shown(node)
-    times = usage.kin_times(typed, level)
+    times = usage.times_with_variants(typed, level)
     other = usage.other_level(typed, level)
     if other is Level.PHRASE:  # the reverse may be a word in several parts, which is rare and yet right
         usual_times = usage.category_times(category(typed), other)
@@ -36,16 +36,17 @@ def near_miss_chance(reader: Reader, node: int, level: Level, reading: Reading |
 def _wrong_letter_chance(reader: Reader, node: int, level: Level, reading: Reading, times: int) -> float:
     """A tag set has near neighbours of its own, such as `NN` and `NNS`, and the more so the more labels it has.
 
-    So a near miss is suspect only as far as the corpus has the usual label in its place, unless it is a fumble.
+    So a near miss is suspect only as far as the corpus has the usual label in its place, unless letters
+    are swapped or doubled.
     """
     usage, contexts, typed = reader.usage, reader.contexts, reader.features.shown(node)
     usual_times, alike = usage.times(reading.label, level), contexts.times_alike(reading.label, level, node)
     has_own_place = contexts.times_alike(typed, level, node) - 1 > alike
-    is_fumble = spelling.is_fumble(typed, reading.label) and not has_own_place
-    rarity = times * (TYPO_RARITY if is_fumble else REPEATED_RARITY)
+    is_swap_or_doubling = spelling.is_swap_or_doubling(typed, reading.label) and not has_own_place
+    rarity = times * (TYPO_RARITY if is_swap_or_doubling else REPEATED_RARITY)
     if is_regular(times, usual_times, rarity):
         return 0
-    support = usual_times if is_fumble else alike
+    support = usual_times if is_swap_or_doubling else alike
     return support / (support + times * min(len(usage.nodes[level]), SLIP_RARITY))
 
 

@@ -18,13 +18,13 @@ from detection.treebank.typos.usage import Level, Usage
 # How much rarer each slip makes a spelling. Only the ratios between readings matter.
 MARK_SLIP = 0.1  # of a hyphen, a space or case
 LETTER_SLIP = 0.01  # a letter is missing, doubled, swapped or wrong
-STRAY_LETTER = 0.1  # and it is one of the many letters that the label does not have
+FOREIGN_LETTER = 0.1  # and it is one of the many letters that the label does not have
 
 HOPELESS = 1e-6  # no tree makes up for a spelling that is this much less likely than the nearest
 COMMONEST = 500  # labels in use that a mistyped one is compared with
 NEAREST = 30  # of those, how many are weighed
 NEAREST_PARTS = 4  # categories or function tags that are weighed for one mistyped part
-STRAY_INDEX = re.compile(r"(=?)[-0]*([1-9]\d*)")
+MISPLACED_INDEX = re.compile(r"(=?)[-0]*([1-9]\d*)")
 INTERROGATIVE = re.compile(r"WH|HW|W[A-Z]{2}", re.IGNORECASE)  # what may be left of a mistyped WH
 
 
@@ -49,11 +49,11 @@ def likelihood(typed: str, intended: str) -> float:
         return 1 if typed == intended else MARK_SLIP
     caseless = OSA.distance(typed.lower(), intended.lower())
     marks = (caseless > slips) + (OSA.distance(typed, intended) > caseless)
-    strays = len(set(letters(typed)) - set(letters(intended)))
-    return float(LETTER_SLIP**slips * MARK_SLIP**marks * STRAY_LETTER**strays)
+    foreign = len(set(letters(typed)) - set(letters(intended)))
+    return float(LETTER_SLIP**slips * MARK_SLIP**marks * FOREIGN_LETTER**foreign)
 
 
-def is_fumble(typed: str, intended: str) -> bool:
+def is_swap_or_doubling(typed: str, intended: str) -> bool:
     """Tell whether two neighbouring letters are swapped or one is doubled, which is not how a tag set names labels."""
     places = range(len(intended))
     swapped = (intended[:at] + intended[at : at + 2][::-1] + intended[at + 2 :] for at in places)
@@ -63,8 +63,8 @@ def is_fumble(typed: str, intended: str) -> bool:
 
 def split_index(typed: str) -> tuple[str, str]:
     """Take the co-index out of a label, wherever it stands: `NP-1-SBJ` and `NP-SBJ01` give `NP-SBJ` and `-1`."""
-    index = "".join((sign or "-") + number for sign, number in STRAY_INDEX.findall(typed))
-    return STRAY_INDEX.sub("", typed), index
+    index = "".join((sign or "-") + number for sign, number in MISPLACED_INDEX.findall(typed))
+    return MISPLACED_INDEX.sub("", typed), index
 
 
 def near_labels(typed: str, level: Level, usage: Usage) -> list[str]:

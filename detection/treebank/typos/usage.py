@@ -17,7 +17,7 @@ from detection.treebank.tagset import OWN, Tagset
 CERTAIN = 0.99  # the chance of what cannot be right
 FEWEST_REGULAR = 3  # what occurs less often is no convention, however small the corpus
 TYPO_RARITY = 4  # a typo is at least this many times rarer than the labels near it
-STRAY_RARITY = 10  # a label that belongs on two levels is less than this many times rarer on one of them
+OTHER_LEVEL_RARITY = 10  # a label that belongs on two levels is less than this many times rarer on one
 SHARED_TAGS = 0.25  # the share of words with such labels, from which a corpus has one set of labels for both levels
 SLIP_RARITY = round(1 / SLIP_RATE)
 PUNCTUATION_TAG = re.compile(r"[\W_]+|-[A-Z]+-")
@@ -74,7 +74,7 @@ class Usage:
     def category_times(self, name: str, level: Level) -> int:
         return sum(self.times(label, level) for label in self.of_category[level].get(name, ()))
 
-    def kin(self, label: str, level: Level) -> list[tuple[str, Level]]:
+    def variants(self, label: str, level: Level) -> list[tuple[str, Level]]:
         """Return the labels in use that are illegal for the same part, as `NP-FOC` and `PP-FOC` are, with this one."""
         name, functions, _index = Label.parse(label)
         unknown = self._unknown_parts(label, level)
@@ -86,8 +86,8 @@ class Usage:
             return [(label, level)]
         return [each for each in candidates if self._unknown_parts(*each) >= unknown]
 
-    def kin_times(self, label: str, level: Level) -> int:
-        return sum(self.times(*each) for each in self.kin(label, level))
+    def times_with_variants(self, label: str, level: Level) -> int:
+        return sum(self.times(*each) for each in self.variants(label, level))
 
     @cached_property
     def tags_words_as_phrases(self) -> bool:
@@ -96,7 +96,7 @@ class Usage:
         shared = sum(
             times
             for name, times in tags.items()
-            if is_regular(self.category_times(name, Level.PHRASE), times, STRAY_RARITY)
+            if is_regular(self.category_times(name, Level.PHRASE), times, OTHER_LEVEL_RARITY)
         )
         return shared > SHARED_TAGS * sum(tags.values())
 
