@@ -53,6 +53,7 @@ def test_a_new_layout_with_an_unknown_tag_set_from_upload_to_export(site):
     question.get_by_role("button", name="Accept").click(timeout=120_000)
     expect(question).to_have_count(0)
 
+    page = page.context.new_page()  # the overview reloads itself as the scan goes on, which would abort a navigation
     page.goto(f"{overview}review/?rule=NPSBJ")
     expect(page.get_by_text("gajah.0")).to_be_visible()
     with page.expect_response("**/correct/"):
