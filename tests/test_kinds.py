@@ -37,12 +37,12 @@ def test_checks_and_samples_have_no_kind(lead, flags):
 
 
 def test_the_spreadsheet_names_the_kinds_and_takes_one(lead, flags):
-    def last_column(**query):
+    def kinds(**query):
         sheet = openpyxl.load_workbook(io.BytesIO(lead.get("flags/spreadsheet/", **query))).active
-        return [row[-1].value for row in sheet]
+        return [row[-2].value for row in sheet]
 
-    assert last_column() == ["Kind", "Word", "Word", "Head mark"]
-    assert last_column(kind="head_mark") == ["Kind", "Head mark"]
+    assert kinds() == ["Kind", "Word", "Word", "Head mark"]
+    assert kinds(kind="head_mark") == ["Kind", "Head mark"]
 
 
 def test_precision_is_given_by_kind(lead, flags):

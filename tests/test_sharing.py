@@ -85,7 +85,7 @@ def test_questions_are_gathered_with_their_threads_and_trees(lead, corpus, an):
     flag = lead.occurrences(rule="PPLOC^VP")[0]
     an.post("notes/", occurrence=flag["id"], text="LOC hay DIR?", question=True)
     lead.post("notes/", occurrence=flag["id"], text="DIR")
-    assert cells(an.get("notes/questions/"))[-2:] == ["an: LOC hay DIR?\nlead: DIR", ODD.format("cô")]
+    assert cells(an.get("notes/questions/"))[-3:] == ["an: LOC hay DIR?\nlead: DIR", ODD.format("cô"), ""]
     assert "LOC hay DIR?" in an.get(f"/corpora/{corpus.pk}/questions/").decode()
 
 

@@ -5,8 +5,8 @@ const STEP = "  ";
 const DEEPEST = 40; // levels of indentation, so that a text of opening brackets stays small
 const LONGEST = 50_000; // characters; a longer text is left as it is
 const WIDTH = 42; // columns that words may fill
-// Where a node starts. A bracket after a backslash, or as in `()`, `(s)` and `(/SS`, may be part of a word.
-const NODE_START = /(?<!\\)(?=\((?![^\s()]*\s*\)|\/[A-Z]))/;
+// Where a node starts. A bracket after a backslash, or as in `()`, `(/SS` and `cat(s)`, may be part of a word.
+const NODE_START = /(?<!\\)(?=\((?!\s*\)|\/[A-Z]))(?!(?<=[^\s()])\([^\s()]+\))/;
 
 /**
  * Give each phrase a line, as deep as the brackets before it put it. Words that are sisters share a line while they fit.
