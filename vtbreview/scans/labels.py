@@ -81,9 +81,12 @@ def _own_labels_and_typos(corpus: Corpus) -> tuple[Tagset, Names]:
     """Read the trees only if the last scan went by another tag set, or noted no typos."""
     if not corpus.labels:  # no scan has finished
         return corpus.tagset, {}
-    noted = LabelCounts.objects.filter(scan__corpus=corpus).values_list("own_typos", flat=True).first()
+    counts = LabelCounts.objects.filter(scan__corpus=corpus, scan__tagset=tagset.OWN)
+    scan, noted = counts.values_list("scan", "own_typos").first() or (None, None)
     if noted is not None and corpus.tagset.name == tagset.OWN:
         return corpus.tagset, noted
     forest = snapshot.take(corpus.sentences).forest
     study = Study(forest, tagset.choose(forest, tagset.OWN))
-    return study.tagset, own_typos(study) or {}
+    typos = own_typos(study) or {}
+    counts.filter(scan=scan).update(own_typos=typos)
+    return study.tagset, typos

@@ -26,6 +26,7 @@ from vtbreview.scans.models import FIRST_RANK, LabelCounts, RuleCounts, Scan
 from vtbreview.scans.storing import Found, FoundFlag, Node, digest
 
 QUICK = 2000  # sentences: up to this size a full scan takes seconds, so no flags are shown ahead of it
+QUICK_DETECTORS = ("published", *METHODS)  # they look for no typos, which would take as long as their whole scan
 Sourced = list[tuple[int | None, Finding]]  # findings, each with the check that made it, if one did
 
 
@@ -75,7 +76,7 @@ def _scanned(run: Run, corpus: Corpus, taken: snapshot.Snapshot, settings: Setti
     flags, found, plain = _flag_rows(taken, sourced), _finding_rows(taken, study, sourced), study.classes(0)
     versions = dict(zip(taken.ids.tolist(), taken.versions.tolist(), strict=True))
     counts, unlisted = count_labels(taken.forest), regular_unlisted(taken.forest, study.tagset)
-    own_typos = labels.own_typos(study)
+    own_typos = None if settings.detector in QUICK_DETECTORS else labels.own_typos(study)
     with run.writing():
         corpus.lock()
         storing.store(corpus, flags, found, versions)
