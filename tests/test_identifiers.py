@@ -95,6 +95,10 @@ def test_an_identifier_inside_a_sentence(tree, expected):
     assert found_in(f"«{tree}»") == [expected]
 
 
+def test_an_identifier_after_a_tree():
+    assert found_in(f"«{TREE}»\ta.1\n«{TREE}»\t-2.5\n«{TREE}»\tchecked\n") == ["a.1", "", ""]
+
+
 def test_a_broken_tree_has_its_identifier_where_the_others_have_theirs():
     assert found_in("«( (IP (N a)) (ID a,1))»\n«( (IP (N b) (ID a,2))»") == ["a,1", "a,2"]
 

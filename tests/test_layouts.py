@@ -312,6 +312,7 @@ UNSUPPORTED = {
     "no tags": "( (S (NP-SBJ A cold rain)\n  (VP fell\n  (PP-TMP at (NP night))) .))\n( (NP Grey skies))\n",
     "discontinuous  ": '(S ($( 0=") (N 2=cơm) (V 1=nấu))\n(S (N 0=a))\n',
     "no tags  ": "( (S (NP-SBJ He) (VP left) .))\n( (HEADING Results))\n",
+    "quotation marks": '"a.1","(S (N mưa) (CH ""))"\n',
     "no tags ": "(S (NP học sinh) (VP ngủ))",
 }
 

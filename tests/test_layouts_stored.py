@@ -159,3 +159,14 @@ def test_commands_see_tags_without_features_and_name_regular_labels(tmp_path):
     assert orjson.loads(command("convert", "--to", "jsonl", tmp_path).stdout.splitlines()[0])["text"] in WITH_FEATURES
     (tmp_path / "b.mrg").write_text(WITH_AUX)
     assert "not in the tag set: AUX (6)" in command("detect", "--detector", "form", tmp_path / "b.mrg").stderr
+
+
+def test_a_tree_with_lemmas_is_exported_once_two_reviewers_agree(lead):
+    mistyped = WITH_LEMMAS.replace("(VP", "(PV")
+    corpus = lead.new_corpus({"a.gld": WITH_LEMMAS * 40 + mistyped}, detector="form")
+    lead.configure(double_share=100)
+    (flag,) = lead.occurrences()
+    Person("an", corpus, "annotator").correct(flag, "(PV", "(VP")
+    assert lead.exported("a.gld").endswith(mistyped)
+    Person("binh", corpus, "annotator").correct(flag, "(PV", "(VP")
+    assert lead.exported("a.gld") == WITH_LEMMAS * 41

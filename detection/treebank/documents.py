@@ -11,7 +11,7 @@ from detection.treebank.archives import File, PassedOver, unpack
 from detection.treebank.layouts import notations
 from detection.treebank.layouts.recognising import hides_trees, reason_to_pass_over
 from detection.treebank.layouts.sentences import Place, find_sentences
-from detection.treebank.layouts.unsupported import REASONS, format_with_brackets
+from detection.treebank.layouts.unsupported import REASONS, format_of_trees
 lazy from detection.treebank.layouts.identifiers import identifiers
 
 LONGEST_BYTE_ORDER_MARK = 3
@@ -84,7 +84,7 @@ def read_document(file: File, encoding: str) -> Document:
     places = find_sentences(text)
     written = [text[start:end] for start, end, _line in places]
     names, texts = notations.recognise(written)
-    if reason := format_with_brackets(texts):
+    if reason := format_of_trees(texts):
         return _unread(file, reason)
     return Document(*file, encoding, places, texts, written, names, None if places else NO_SENTENCES)
 

@@ -12,7 +12,8 @@ COMMENT_MARKS = ("#", ";", "%", "/*")
 # A first column before a tab, or else a lone token. Markup, comments and a parser's log probability are neither.
 FIRST_COLUMN = re.compile(r"(?!<|#\D|[;%]|/\*|-\d|-(?i:inf))(?:([^\t()]++)\t|([^\s()]+?)[,;:]?\s*+$)")
 # A lone token with a digit, which is no score.
-LINE_ABOVE = re.compile(r"(?![<#;%]|/[*/]|-\d|\d++[.,]\d++\s*+$)(?=\S*?\d)([^\s()=]++)\s*+")
+LONE_NAME = re.compile(r"(?![<#;%]|/[*/]|-\d|\d++[.,]\d++\s*+$)(?=\S*?\d)([^\s()=]++)\s*+")
+NEXT_COLUMN = re.compile(r"\t([^\t\r\n]++)")
 PARSES_AND_NAME = re.compile(r"\d++[ \t]++([^\s()]++)\s*+")  # a parser's line above its scores
 COLUMN_IN_SENTENCE = re.compile(r"[^\s()]++\t++(?=\()")  # version 0.1.0 took it for the start of the sentence
 FRAME_ID = re.compile(
@@ -32,7 +33,8 @@ def identifiers(text: str, places: Sequence[Place]) -> list[str]:
     found, previous_end = [], 0
     for (start, end, _line), in_tree in zip(places, inside, strict=True):
         column = COLUMN_IN_SENTENCE.match(text, start, end)
-        name = _before_tree(text[previous_end : column.end() if column else start]) or in_tree
+        before = _before_tree(text[previous_end : column.end() if column else start])
+        name = before or in_tree or _after_tree(text, end)
         found.append(" ".join(name.split()) if len(name) <= LONGEST else "")
         previous_end = end
     return found
@@ -45,7 +47,7 @@ def _before_tree(gap: str) -> str:
     lines = [line.lstrip("\ufeff \t") for line in re.split(r"\r\n?|\n", gap)]
     if column := FIRST_COLUMN.match(lines[-1]):
         return column[1] or column[2]
-    if len(lines) > 1 and not lines[-1] and (above := LINE_ABOVE.fullmatch(lines[-2])):
+    if len(lines) > 1 and not lines[-1] and (above := LONE_NAME.fullmatch(lines[-2])):
         return above[1]
     if len(lines) > 2 and lines[-2].startswith("-") and (parses := PARSES_AND_NAME.fullmatch(lines[-3])):
         return parses[1]
@@ -58,6 +60,12 @@ def _before_tree(gap: str) -> str:
         elif ")" in line or "</s>" in line.lower():  # all above belongs to another sentence
             break
     return ""
+
+
+def _after_tree(text: str, end: int) -> str:
+    column = NEXT_COLUMN.match(text, end)
+    name = column and LONE_NAME.fullmatch(column[1])
+    return name[1] if name else ""
 
 
 def _inside_trees(text: str, places: Sequence[Place]) -> list[str]:

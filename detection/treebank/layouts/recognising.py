@@ -8,7 +8,7 @@ import webencodings
 from detection.messages import Message, _
 from detection.treebank.archives import File, is_clutter
 from detection.treebank.layouts.between import IDENTIFIER, TREE_START
-from detection.treebank.layouts.unsupported import format_without_brackets
+from detection.treebank.layouts.unsupported import format_of_text
 
 NO_TREES = Message(_("It holds no bracketed trees."))
 LEFTOVER = Message(_("By its name, it is a patch, a backup or a hidden file."))
@@ -39,12 +39,12 @@ def reason_to_pass_over(file: File, encoding: str) -> Message | None:
         return PACKED
     if file.content.startswith(PHOTOSHOP):
         return NO_TREES
-    if reason := format_without_brackets(webencodings.decode(file.content[:START], encoding)[0]):
+    if reason := format_of_text(webencodings.decode(file.content[:START], encoding)[0]):
         return reason
     if is_named_as_trees:
         return None
     text = webencodings.decode(file.content, encoding)[0]
-    return None if _shows_trees(text) else format_without_brackets(text) or NO_TREES
+    return None if _shows_trees(text) else format_of_text(text) or NO_TREES
 
 
 def hides_trees(file: File, encoding: str) -> bool:

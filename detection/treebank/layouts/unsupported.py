@@ -5,21 +5,24 @@ from collections.abc import Sequence
 
 from detection.messages import Message, _
 from detection.treebank.brackets import pieces
+from detection.treebank.layouts.between import TREE_START
 from detection.treebank.layouts.notation import PHRASE_LABEL, sample_of
 
 NEGRA = _("It is in NEGRA's export format, whose branches may cross. Convert it to continuous brackets first.")
 TIGER = _("It is in TIGER-XML, whose branches may cross. Convert it to continuous brackets first.")
 CONLL = _("It is in CoNLL-U, which holds dependencies and no phrases.")
-WITHOUT_BRACKETS = {  # each with its sign
+QUOTED = _("Its trees are in quotation marks, as a spreadsheet saves them. Save it as plain text without those.")
+SIGNS = {
     NEGRA: re.compile(r"\n#(?:BOS[ \t]++\d[^\n]*+\n\S++\s++[^\s(]|FORMAT[ \t]++\d|BOT[ \t]++[A-Z])"),
     TIGER: re.compile(r"<(?:graph\s[^<>]*?root=|terminals>)"),
     CONLL: re.compile(r"\n1(?:\t[^\t\n]*+){9}(?!\t)"),
+    QUOTED: re.compile(rf'"(?<=[\n\t,;]"){TREE_START}'),
 }
 DISCONTINUOUS = _(
     "It has discontinuous brackets, with positions in place of the words' order. Convert it to continuous ones first."
 )
 UNTAGGED = _("Its words have no tags, as in the Penn Treebank's .prd files. Use the tagged trees, such as .mrg files.")
-REASONS = [Message(reason) for reason in (*WITHOUT_BRACKETS, DISCONTINUOUS, UNTAGGED)]
+REASONS = [Message(reason) for reason in (*SIGNS, DISCONTINUOUS, UNTAGGED)]
 
 LEAF = re.compile(r"\([^\s()]++\s++([^\s()][^()]*+)\)")
 NUMBERED_WORD = re.compile(r"\d{1,4}=.")
@@ -28,12 +31,12 @@ WORDS_UNDER_PHRASE = re.compile(r"\((?:NP|VP|PP)[^\s()]*+\s++[^\s(*0]")
 TAGGED_MORPHEME = re.compile(r"/[A-Z]")  # as in Sejong's `(NP 책/NNG)`
 
 
-def format_without_brackets(text: str) -> Message | None:
+def format_of_text(text: str) -> Message | None:
     lines = "\n" + text
-    return next((Message(reason) for reason, sign in WITHOUT_BRACKETS.items() if sign.search(lines)), None)
+    return next((Message(reason) for reason, sign in SIGNS.items() if sign.search(lines)), None)
 
 
-def format_with_brackets(texts: Sequence[str]) -> Message | None:
+def format_of_trees(texts: Sequence[str]) -> Message | None:
     """Each test first takes a quick look, because a corpus can have thousands of files."""
     sample = sample_of(texts)
     if 2 * sum(map(_has_positions_for_words, sample)) > len(sample):
