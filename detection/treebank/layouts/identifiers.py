@@ -34,9 +34,10 @@ def identifiers(text: str, places: Sequence[Place]) -> list[str]:
     for (start, end, _line), in_tree in zip(places, inside, strict=True):
         column = COLUMN_IN_SENTENCE.match(text, start, end)
         before = _before_tree(text[previous_end : column.end() if column else start])
-        name = before or in_tree or _after_tree(text, end)
+        next_column = NEXT_COLUMN.match(text, end)
+        name = before or in_tree or (_name_in(next_column[1]) if next_column else "")
         found.append(" ".join(name.split()) if len(name) <= LONGEST else "")
-        previous_end = end
+        previous_end = next_column.end() if next_column else end
     return found
 
 
@@ -62,9 +63,8 @@ def _before_tree(gap: str) -> str:
     return ""
 
 
-def _after_tree(text: str, end: int) -> str:
-    column = NEXT_COLUMN.match(text, end)
-    name = column and LONE_NAME.fullmatch(column[1])
+def _name_in(column: str) -> str:
+    name = LONE_NAME.fullmatch(column)
     return name[1] if name else ""
 
 
