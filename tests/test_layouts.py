@@ -249,6 +249,7 @@ def test_a_phrase_called_meta_is_a_phrase():
         (WITH_FEATURES, Edit("respell", (0, 1), text="luisait"), "luit)", "luisait)"),
         (WITH_FEATURES, Edit("wrap", (0, 1), text="VN"), "(V##lem=luire## luit)", "(VN (V##lem=luire## luit))"),
         (WITH_FEATURES, Edit("split", (0, 0, 1), text="arc|-en-ciel"), " arc-en-ciel)", " arc) (N -en-ciel)"),
+        (WITH_LEMMAS.replace("(COMMENT ))", "(COMMENT ))/"), Edit("relabel", (0,), text="S1"), "(S0", "(S1"),
         (WITH_LEMMAS, Edit("relabel", (0, 0, 1), text="no_et"), "no_ft", "no_et"),
         (WITH_LEMMAS, Edit("respell", (0, 1, 0), text="blésu"), "  blása\n", "  blésu\n"),
         (

@@ -29,10 +29,16 @@ class Meta(Notation):
 
     def plain(self, text: str) -> str:
         meta = META.match(text)
-        return meta["wrapper"] + text[meta.end() :] if meta else text
+        return meta["wrapper"] + text[_end_of(meta) :] if meta else text
 
     def written(self, plain: str, original: str) -> str:
         meta, wrapper = META.match(original), WRAPPER.match(plain)
         if not meta:
             return plain
-        return meta[0] + (plain[wrapper.end() - 1 :] if wrapper else plain + ")")
+        return original[: _end_of(meta)] + (plain[wrapper.end() - 1 :] if wrapper else plain + ")")
+
+
+def _end_of(meta: re.Match[str]) -> int:
+    """Text before the first phrase goes with the `META`, unless it may be a label that has lost its bracket."""
+    closes_the_wrapper = left_open(meta.string[meta.end() :]) == -1
+    return meta.string.index("(", meta.end()) if closes_the_wrapper else meta.end()
