@@ -106,7 +106,7 @@ def test_a_broken_tree_has_its_identifier_where_the_others_have_theirs():
 def test_real_corpora(shared):
     def all_in(name):
         documents = read_documents([File("x.tgz", (shared / f"corpora/native/{name}.tar.gz").read_bytes())])
-        return [pair for each in documents for pair in zip(each.identifiers(), each.texts, strict=True)]
+        return [pair for each in documents for pair in zip(each.identifiers, each.texts, strict=True)]
 
     assert not any(identifier for name in ("niivtb", "craft", "ud-vtb") for identifier, _text in all_in(name))
     assert all(

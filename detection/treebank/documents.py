@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import webencodings
 
@@ -31,8 +32,9 @@ class Document:
     notations: list[str]  # the names of those that make the difference
     unread: Message | None = None  # why it gives no sentences
 
+    @cached_property
     def identifiers(self) -> list[str]:
-        """Return what the file calls each sentence. They are found on demand, since a scan has no use for them."""
+        """What the file calls each sentence. They are found on demand, since a scan has no use for them."""
         return identifiers(decode(File(self.name, self.content), self.encoding)[0], self.places) if self.places else []
 
 

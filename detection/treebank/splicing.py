@@ -24,6 +24,8 @@ class Splice(NamedTuple):
     start: int  # in bytes
     end: int
     content: bytes
+    character: int  # where it starts in the decoded text
+    text: str  # the tree that it writes
 
 
 def encode(text: str, encoding: str, file: str) -> bytes:
@@ -56,7 +58,9 @@ def splices(
                 new = LINE_END.sub(line_end[0], new)
             if start == end and (line_end := LINE_END.search(text[max(0, start - 2) : start])):
                 new += "" if text[end : end + 1] in "\r\n" else line_end[0]  # an empty `<s>` block
-            found.append(Splice(first, offset, encode(new, encoding, file.name)))
+            found.append(
+                Splice(first, offset, encode(new, encoding, file.name), start, spelt_for(new, encoding).strip())
+            )
     return found
 
 

@@ -172,7 +172,7 @@ def convert(paths: Sequence[Path], encoding: str, to: str) -> None:
 
 
 def _sources(document: Document) -> Iterator[formats.Source]:
-    sentences = zip(document.places, document.identifiers(), document.written, strict=True)
+    sentences = zip(document.places, document.identifiers, document.written, strict=True)
     for (_start, _end, line), identifier, text in sentences:
         yield formats.Source(document.name, line, identifier, text)
 

@@ -82,9 +82,9 @@ def _rows(news: list[replacing.Replacement]) -> Iterator[bulk.Row]:
     }
     offset = 0
     for file, document, _earlier, kept, _successors in news:
-        identifiers = document.identifiers()
-        for number, (start, end, line) in enumerate(document.places):
+        sentences = zip(document.places, document.identifiers, strict=True)
+        for number, ((start, end, line), identifier) in enumerate(sentences):
             if number not in kept:
                 problem = causes.get(offset + number)
-                yield file.pk, number, line, identifiers[number], start, end, problem, document.texts[number]
+                yield file.pk, number, line, identifier, start, end, problem, document.texts[number]
         offset += len(document.places)

@@ -40,9 +40,7 @@ class CorpusQuerySet(models.QuerySet["Corpus"]):
 class Corpus(models.Model):
     name = models.CharField(max_length=100)  # not unique: a refusal would tell an outsider that it exists
     labels = models.JSONField(null=True)  # the tag set in force; of a shipped or edited one, the name is enough
-    tagset_file = models.TextField(
-        db_default="", default=""
-    )  # the edited one: TOML keeps an order, which jsonb does not
+    tagset_file = models.TextField(db_default="", default="")  # the edited one, as TOML: jsonb would lose its order
     edition = models.PositiveIntegerField(default=0)  # counts the imports that changed its files
     double_share = models.PositiveSmallIntegerField(default=0)  # the percentage that two people review
     needs_approval = models.BooleanField(default=False)

@@ -87,11 +87,10 @@ def carry_out(replacement: Replacement) -> None:
     """Move the kept sentences to the new file. The caller holds the corpus's lock."""
     file, document, earlier, kept, _successors = replacement
     corrected = set(Sentence.objects.filter(file__in=earlier, version__gt=0).values_list("id", flat=True))
-    identifiers = document.identifiers()
     bulk.update(
         Sentence,
         ("file", "number", "start", "end", "line", "identifier"),
-        [(file.pk, n, *document.places[n], identifiers[n], pk) for n, pk in kept.items()],
+        [(file.pk, n, *document.places[n], document.identifiers[n], pk) for n, pk in kept.items()],
     )
     bulk.update(Sentence, ("text",), [(document.texts[n], pk) for n, pk in kept.items() if pk not in corrected])
     File.objects.filter(pk=earlier[0].pk).update(state=FileState.REPLACED)

@@ -1,13 +1,13 @@
 """Sentences by their words, which outlast a new annotation."""
 
 from collections.abc import Iterable, Iterator
-from itertools import batched
 from typing import NamedTuple
 
 from detection.treebank.difference import real_words
 from detection.treebank.labels import fold
 from detection.treebank.reader import read_forest
 from detection.treebank.words import words_in
+from vtbreview import bulk
 
 BATCH = 20_000  # trees that are read at a time, which bounds the memory
 
@@ -18,7 +18,7 @@ class Wording(NamedTuple):
 
 
 def wordings(texts: Iterable[str]) -> Iterator[Wording]:
-    for some in batched(texts, BATCH, strict=False):
+    for some in bulk.chunks(texts, BATCH):
         forest = read_forest(some)
         for i, text in enumerate(some):
             is_readable = i not in forest.problems

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-import webencodings
 from django.utils import timezone
 
 from detection.treebank import archives, formats, splicing
@@ -110,22 +109,8 @@ def _files(moment: Moment) -> Iterator[Exported]:
 def _sources(export: Exported, sentences: list[Uploaded]) -> list[formats.Source]:
     """Describe each sentence as the corrected file has it. One is corrected just where that file differs."""
     text, _encoding = decode(export.original, export.file.encoding)
-    spliced = _spliced_texts(export)
+    spliced = {splice.character: splice.text for splice in export.splices}
     return [
         formats.Source(export.file.name, line, identifier, spliced.get(start, text[start:end]), start in spliced)
         for start, end, line, identifier in sentences
     ]
-
-
-def _spliced_texts(export: Exported) -> dict[int, str]:
-    """Return each splice as text, by the character of the uploaded file at which it starts."""
-
-    def as_text(content: bytes) -> str:
-        return str(webencodings.decode(content, export.file.encoding)[0])
-
-    texts, character, byte = {}, 0, 0
-    for splice in export.splices:
-        character += len(as_text(export.original.content[byte : splice.start]))
-        byte = splice.start
-        texts[character] = as_text(splice.content).strip()  # one that fills an empty frame brings a line end
-    return texts

@@ -6,7 +6,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from detection import limits
 from detection.detectors import DEFAULT, DETECTORS
 from detection.messages import Refusal, _
 from detection.scan import Settings
@@ -24,7 +23,7 @@ class TagsetFileField(serializers.Field):
 
     def to_internal_value(self, data: Any) -> Tagset:
         if isinstance(data, UploadedFile):
-            return tagset_files.parse(data.read(limits.TAGSET_BYTES + 1))
+            return tagset_files.read(data)
         return tagset_files.parse(serializers.CharField(trim_whitespace=False).run_validation(data).encode())
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from detection.treebank.brackets import left_open
 from detection.treebank.labels import WRAPPER
 from detection.treebank.layouts.sentences import Place
 
@@ -48,8 +49,8 @@ def _before_tree(gap: str) -> str:
     lines = [line.lstrip("\ufeff \t") for line in re.split(r"\r\n?|\n", gap)]
     if column := FIRST_COLUMN.match(lines[-1]):
         return column[1] or column[2]
-    if len(lines) > 1 and not lines[-1] and (above := LONE_NAME.fullmatch(lines[-2])):
-        return above[1]
+    if len(lines) > 1 and not lines[-1] and (above := _name_in(lines[-2])):
+        return above
     if len(lines) > 2 and lines[-2].startswith("-") and (parses := PARSES_AND_NAME.fullmatch(lines[-3])):
         return parses[1]
     for line in reversed(lines):
@@ -82,17 +83,17 @@ def _in_id_node(tree: str) -> str:
     """Any `ID` but a daughter of the wrapper is a word's tag, as in NIIVTB."""
     depth, position = 0, 0
     for node in ID_NODE.finditer(tree):
-        depth += _opened(tree, position, node.start())
+        depth += left_open(tree[position : node.start()])
         position = node.start()
         if depth == 1:
-            is_balanced = _opened(tree, position, len(tree)) == -1
+            is_balanced = left_open(tree[position:]) == -1
             return node[1] if is_balanced and WRAPPER.match(tree) else ""
     return ""
 
 
 def _in_meta_node(tree: str) -> str:
     meta = META_NODE.search(tree)
-    if not meta or not WRAPPER.match(tree) or _opened(tree, 0, meta.start()) != 1:
+    if not meta or not WRAPPER.match(tree) or left_open(tree[: meta.start()]) != 1:
         return ""
     return next((node[1] for pattern in META_IDS if (node := pattern.search(meta[1]))), "")
 
@@ -100,8 +101,3 @@ def _in_meta_node(tree: str) -> str:
 def _in_last_node(tree: str) -> str:
     node = LAST_ID_NODE.search(tree)
     return node[1] if node and WRAPPER.match(tree) else ""
-
-
-def _opened(tree: str, start: int, end: int) -> int:
-    """Count the brackets that a stretch of a tree leaves open."""
-    return tree.count("(", start, end) - tree.count(")", start, end)
